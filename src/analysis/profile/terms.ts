@@ -1,0 +1,49 @@
+import { indexLexicon, phraseAt } from '../text/phrases.ts';
+import type { Token } from '../text/tokens.ts';
+import cues from './data/cues.json' with { type: 'json' };
+
+export type Tag = keyof typeof cues | 'name' | 'threat';
+
+/** A name, a listed phrase or a single other token: the unit in which sentence patterns are written. */
+export interface Term {
+  from: number;
+  to: number;
+  /** The key of its first token. */
+  key: string;
+  tags: readonly Tag[];
+}
+
+export interface NameSpan {
+  from: number;
+  to: number;
+  isThreat: boolean;
+}
+
+const CUES = indexLexicon(cues);
+const NAME: Tag[] = ['name'];
+const THREAT: Tag[] = ['threat', 'attacker'];
+const UNTAGGED: Tag[] = [];
+
+export function toTerms(tokens: readonly Token[], names: readonly NameSpan[]): Term[] {
+  const nameStarts = new Map(names.map((name) => [name.from, name]));
+  const terms: Term[] = [];
+  let from = 0;
+  while (from < tokens.length) {
+    const name = nameStarts.get(from);
+    const cue = phraseAt(CUES, tokens, from);
+    const key = tokens[from]?.key ?? '';
+    const to = name?.to ?? cue?.to ?? from + 1;
+    const nameTags = name && (name.isThreat ? THREAT : NAME);
+    terms.push({ from, to, key, tags: nameTags ?? cue?.values ?? UNTAGGED });
+    from = to;
+  }
+  return terms;
+}
+
+export function isCueWord(key: string): boolean {
+  return Boolean(CUES.next.get(key)?.values.length);
+}
+
+export function hasTag(term: Term | undefined, tag: Tag): boolean {
+  return term?.tags.includes(tag) ?? false;
+}
