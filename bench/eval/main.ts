@@ -1,0 +1,19 @@
+import { existsSync } from 'node:fs';
+import { extractionCases } from './extraction-cases.ts';
+import { indicatorAccuracy } from './indicator-accuracy.ts';
+import { indicatorLinearity, indicatorSpeed } from './indicator-speed.ts';
+
+const MEASURES = [indicatorAccuracy, extractionCases, indicatorSpeed, indicatorLinearity];
+const NAMES = MEASURES.map(({ name }) => name);
+
+const [dataFolder, ...chosen] = process.argv.slice(2);
+if (!dataFolder || !existsSync(dataFolder) || chosen.some((name) => !NAMES.includes(name))) {
+  console.error(`Usage: tsx bench/eval/main.ts DIR [${NAMES.join('] [')}]`);
+  console.error('DIR is the data folder described in docs/accuracy.md.');
+  process.exit(2);
+}
+
+for (const { title, run } of MEASURES.filter(({ name }) => chosen.length === 0 || chosen.includes(name))) {
+  console.log(`\n${title}`);
+  console.table(run(dataFolder));
+}

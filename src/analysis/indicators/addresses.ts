@@ -1,0 +1,44 @@
+import ipaddr from 'ipaddr.js';
+
+const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
+// Stricter than ipaddr.js, which also reads octal, hexadecimal and short forms such as 1.2.
+const IPV4 = new RegExp(String.raw`^(?:${OCTET}\.){3}${OCTET}$`);
+const MAX_IPV6_LENGTH = 45;
+const DOCUMENTATION = /^(?:192\.0\.2\.|198\.51\.100\.|203\.0\.113\.|2001:db8:|3fff:)/;
+const ROUTABLE_RANGES = new Set(['unicast', '6to4', 'teredo']);
+
+export function normaliseIp(raw: string): string | null {
+  if (!raw.includes(':')) return IPV4.test(raw) ? raw : null;
+  if (raw.length > MAX_IPV6_LENGTH || raw.includes('%') || !ipaddr.IPv6.isValid(raw)) return null;
+  const address = ipaddr.IPv6.parse(raw);
+  return address.isIPv4MappedAddress() ? address.toIPv4Address().toString() : address.toRFC5952String();
+}
+
+/** The first and last address of a range, as bytes. A bare address is a range of one. */
+export function boundsOf(range: string): { first: number[]; last: number[] } | null {
+  const [written = '', prefix, ...rest] = range.split('/');
+  const ip = normaliseIp(written);
+  if (ip === null || rest.length > 0 || (prefix !== undefined && !/^\d{1,3}$/.test(prefix))) return null;
+  const bytes = ip.includes(':') ? ipaddr.IPv6.parse(ip).toByteArray() : ip.split('.').map(Number);
+  const bits = prefix === undefined ? bytes.length * 8 : Number(prefix);
+  if (bits > bytes.length * 8) return null;
+  const hostMask = (index: number) => 0xff >> Math.min(8, Math.max(0, bits - index * 8));
+  return {
+    first: bytes.map((byte, index) => byte & ~hostMask(index)),
+    last: bytes.map((byte, index) => byte | hostMask(index)),
+  };
+}
+
+export function normaliseCidr(raw: string): string | null {
+  const prefix = raw.split('/')[1];
+  const bounds = prefix === undefined ? null : boundsOf(raw);
+  return bounds && `${normaliseIp(ipaddr.fromByteArray(bounds.first).toString())}/${Number(prefix)}`;
+}
+
+/** Whether an address, or a range's first, is private or reserved. People try the service with documentation addresses, so those are not. */
+export function isUnroutable(ipOrCidr: string): boolean {
+  if (DOCUMENTATION.test(ipOrCidr)) return false;
+  const [ip = ''] = ipOrCidr.split('/');
+  const isOutsideGlobalIpv6 = ip.includes(':') && !/^[23][\da-f]{3}:/.test(ip);
+  return isOutsideGlobalIpv6 || !ROUTABLE_RANGES.has(ipaddr.parse(ip).range());
+}

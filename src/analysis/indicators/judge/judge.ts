@@ -1,0 +1,94 @@
+import weights from '../data/weights.json' with { type: 'json' };
+import { fitsIndex, MAX_VALUE_BYTES } from '../kinds.ts';
+import type { IocKind, Observable, Verdict } from '../types.ts';
+import { findListing, neverBlockReason } from '../warning-lists.ts';
+import type { Mention } from './mentions.ts';
+import type { Setting } from './setting.ts';
+import { type Signals, signalsOf } from './signals.ts';
+import {
+  isCalledCompromised,
+  isCalledLegitimate,
+  isHashOfLegitimateTool,
+  isOnCompromisedSite,
+  needsVetting,
+} from './statements.ts';
+
+export interface Accepted {
+  verdict: Verdict;
+  confidence: number;
+  /** The mention that speaks most strongly for it. */
+  mention: Mention;
+}
+export type Judgement = Accepted | { reason: string };
+
+const PRIOR: Partial<Record<IocKind, number>> = weights.prior;
+const SUPPORTING = Object.entries(weights.supporting) as [keyof Signals, number][];
+const OPPOSING = (Object.entries(weights.opposing) as [keyof Signals, { weight: number; reason: string }][]).sort(
+  ([, a], [, b]) => a.weight - b.weight,
+);
+const NO_SUPPORT = 'Mentioned in passing, with nothing to mark it as malicious';
+const MAX_SUSPICIOUS_CONFIDENCE = 50;
+
+/** Judges a value by its own mentions, and by the accepted URLs that it is the host of. */
+export function judge(
+  value: Observable,
+  own: readonly Mention[],
+  hosted: readonly Accepted[],
+  setting: Setting,
+): Judgement {
+  const reason = reasonToRuleOut(value, own, setting);
+  if (reason) return { reason };
+  const judgement = weigh(value, own, hosted.length > 0, setting);
+  return 'reason' in judgement && hosted.length > 0 ? judgeAsHost(hosted) : judgement;
+}
+
+function reasonToRuleOut(value: Observable, mentions: readonly Mention[], setting: Setting): string | null {
+  if (!fitsIndex(value.value)) return `Longer than ${MAX_VALUE_BYTES} bytes; shortened here`;
+  if (mentions.some(isCalledLegitimate)) return 'The report calls it legitimate';
+  if (mentions.some((mention) => isHashOfLegitimateTool(mention, setting))) return 'The hash of a legitimate tool';
+  return neverBlockReason(value, setting.lists);
+}
+
+function weigh(value: Observable, mentions: readonly Mention[], hostOfIndicator: boolean, setting: Setting): Judgement {
+  let best = null;
+  for (const mention of mentions) {
+    const signals = { ...signalsOf(mention, setting), hostOfIndicator };
+    const score = (PRIOR[value.kind] ?? 0) + scoreOf(signals);
+    if (!best || score > best.score) best = { mention, signals, score };
+  }
+  if (!best) return { reason: NO_SUPPORT };
+  const { mention, signals, score } = best;
+  if (score < weights.suspiciousFrom) return { reason: strongestObjection(signals) };
+
+  const isDoubtful =
+    score < weights.maliciousFrom ||
+    (value.kind !== 'domain' && findListing(value, setting.lists)?.role === 'shared') ||
+    mentions.some((each) => needsVetting(each, setting) || (!each.url?.path && isCalledCompromised(each)));
+  const accepted: Accepted = { verdict: 'MALICIOUS', confidence: confidenceOf(score), mention };
+  return isDoubtful ? suspected(accepted) : accepted;
+}
+
+function judgeAsHost(hosted: readonly Accepted[]): Judgement {
+  const url = hosted.find(({ mention }) => !isOnCompromisedSite(mention));
+  return url ? suspected(url) : { reason: 'A site that was broken into: only the URL on it is malicious' };
+}
+
+function suspected({ confidence, mention }: Accepted): Accepted {
+  return { verdict: 'SUSPICIOUS', confidence: Math.min(confidence, MAX_SUSPICIOUS_CONFIDENCE), mention };
+}
+
+function scoreOf(signals: Signals): number {
+  let score = 0;
+  for (const [signal, weight] of SUPPORTING) if (signals[signal]) score += weight;
+  for (const [signal, { weight }] of OPPOSING) if (signals[signal]) score += weight;
+  return score;
+}
+
+function strongestObjection(signals: Signals): string {
+  return OPPOSING.find(([signal]) => signals[signal])?.[1].reason ?? NO_SUPPORT;
+}
+
+/** 70 at the threshold for MALICIOUS, rising to 95: one report never makes a value certain. */
+function confidenceOf(score: number): number {
+  return Math.min(95, Math.round(70 + (score - weights.maliciousFrom) * 4));
+}

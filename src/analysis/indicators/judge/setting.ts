@@ -1,0 +1,56 @@
+import type { ReportText } from '../../report-text.ts';
+import { isExampleDomain, readHost, registeredDomain, withoutWww } from '../hosts.ts';
+import { isHash } from '../kinds.ts';
+import { parseUrl } from '../urls.ts';
+import { findListing, type WarningLists } from '../warning-lists.ts';
+import type { Mention } from './mentions.ts';
+import { type Outline, outlineOf } from './outline.ts';
+
+/** What is true of a whole report, and so bears on each of its values. */
+export interface Setting extends Outline {
+  text: string;
+  lists: WarningLists;
+  /** An author who defangs says something by leaving a value live. */
+  defangsIndicators: boolean;
+  /** A few lines, which name a value only because it matters. */
+  isShort: boolean;
+  isPublished: boolean;
+  speaksOfLegitimateTools: boolean;
+  isPublisher(domain: string): boolean;
+}
+
+const SHORT_NOTE_LENGTH = 1500;
+const MIN_DEFANGED = 2;
+const LEGITIMATE_TOOLS = /legitimate\s(?:\S+\s){0,5}?(?:tools?|software|applications?|utilit|programs?)/i;
+
+export function settingOf(
+  report: ReportText,
+  text: string,
+  mentions: readonly Mention[],
+  lists: WarningLists,
+): Setting {
+  return {
+    ...outlineOf(text),
+    text,
+    lists,
+    defangsIndicators: mentions.filter(({ defanged }) => defanged).length >= MIN_DEFANGED,
+    isShort: text.length <= SHORT_NOTE_LENGTH,
+    isPublished: Boolean(report.url),
+    speaksOfLegitimateTools: mentions.some(({ kind }) => isHash(kind)) && LEGITIMATE_TOOLS.test(text),
+    isPublisher: publisherTest(report, lists),
+  };
+}
+
+function publisherTest({ url, source }: ReportText, lists: WarningLists): (domain: string) => boolean {
+  const hosts = [parseUrl(url ?? '')?.host, readHost(source ?? '')].flatMap((host) => host ?? []);
+  const sites = hosts.map((host) => {
+    // On a blogging service, or under a name that everyone borrows for examples, the neighbours are strangers.
+    const hasNeighbours = isExampleDomain(host.value) || findListing(host, lists)?.role === 'shared';
+    return hasNeighbours ? withoutWww(host.value) : registeredDomain(host.value);
+  });
+  const name = (source ?? '').toLowerCase().replace(/[^a-z\d]/g, '');
+  const namesakes = name && name !== 'example' ? [`${name}.com`, `${name}.gov`] : [];
+  const own = new Set([...sites, ...namesakes].filter((site) => site !== null));
+  return (domain) =>
+    own.has(withoutWww(domain)) || (!isExampleDomain(domain) && own.has(registeredDomain(domain) ?? ''));
+}

@@ -1,0 +1,122 @@
+import names from '../data/names.json' with { type: 'json' };
+import type weights from '../data/weights.json';
+import { lastLabel } from '../hosts.ts';
+import { isHash } from '../kinds.ts';
+import { findListing } from '../warning-lists.ts';
+import { anyOf, phrase } from './cues.ts';
+import type { Mention } from './mentions.ts';
+import type { Setting } from './setting.ts';
+
+export type Signal = keyof typeof weights.supporting | keyof typeof weights.opposing;
+export type Signals = Partial<Record<Signal, boolean>>;
+
+const HOSTILE = phrase`${anyOf('hostile')}`;
+const TRAFFIC = phrase`${anyOf('traffic')}`;
+const CITATION = phrase`${anyOf('citation')}(?:\W+\w+){0,4}\W*$`;
+const FOOTNOTE = /(?:^|\n)\s*\[\d{1,3}\]\W*$/;
+const VICTIM = phrase`${anyOf('victim')}(?: (?:the|a|domain|site|website))*\W{0,4}$`;
+const NETWORK_NOUN = phrase`${anyOf('networkNouns')}\W{0,4}$`;
+const FILE_NOUN = phrase`${anyOf('fileNouns')}(?: (?:named|called))?\W{0,4}$`;
+const VERSION = phrase`${anyOf('version')}\W{0,4}$`;
+const VERSION_TAIL = phrase`^ ${anyOf('versionTail')}`;
+const PRODUCT_TOKEN = /(?<![\w./])[A-Z][A-Za-z]+\/$/;
+const IDENTIFIER = phrase`${anyOf('identifier')}(?: (?:is|was|of))?[^\w]{0,8}$`;
+const HASH_LABEL = phrase`${anyOf('hashLabels')}\W{0,8}$`;
+const INSTITUTION = /\.(?:gov|mil|edu)$|\.(?:gov|gouv|go|mil|edu|ac)\.[a-z]{2}$/;
+const ARTICLE_PATH = /\/(?:blogs?|news|articles?|research|docs|wiki|advisor\w+|20\d\d\/\d\d)\/|(?:[a-z]+-){3}[a-z]+/i;
+const REVERSED_DOMAIN = /^(?:com|org|net|io|java|android)\.[^.]+\./;
+const FILE_SUFFIXES = new Set(names.fileSuffixes);
+const CODE_SUFFIXES = new Set(names.codeSuffixes);
+
+/** Everything about one mention that speaks for or against its being an indicator. */
+export function signalsOf(mention: Mention, setting: Setting): Signals {
+  if (isHash(mention.kind)) return { ...placeSignals(mention, setting), ...hashSignals(mention) };
+  const host = hostNameOf(mention);
+  return {
+    ...placeSignals(mention, setting),
+    ...wordingSignals(mention, setting),
+    ...(host === null ? addressSignals(mention, setting) : ownerSignals(mention, host, setting)),
+    ...(mention.kind === 'domain' && !mention.defanged ? spellingSignals(mention, setting) : {}),
+  };
+}
+
+function hostNameOf({ kind, value, url }: Mention): string | null {
+  if (kind === 'domain') return value;
+  if (kind === 'email') return value.slice(value.indexOf('@') + 1);
+  return url?.host.kind === 'domain' ? url.host.value : null;
+}
+
+function placeSignals({ start, listed, defanged }: Mention, setting: Setting): Signals {
+  const section = setting.sectionAt(start);
+  return {
+    listed,
+    inIndicatorList: section === 'indicators' && listed,
+    inIndicatorSection: section === 'indicators' && !listed,
+    shortNote: setting.isShort,
+    ownNote: setting.isShort && !setting.isPublished,
+    defanged,
+  };
+}
+
+function wordingSignals({ kind, start, lead, tail, before, defanged, url }: Mention, setting: Setting): Signals {
+  const isName = kind !== 'ip' && kind !== 'cidr' && url?.host.kind !== 'ip';
+  return {
+    hostileWords: HOSTILE.test(lead) || HOSTILE.test(tail),
+    trafficWords: TRAFFIC.test(lead),
+    calledNetworkValue: NETWORK_NOUN.test(lead.slice(-40)),
+    citation: isName && !defanged && (CITATION.test(lead.slice(-80)) || FOOTNOTE.test(before)),
+    inReferences: isName && !defanged && setting.sectionAt(start) === 'references',
+    leftLive: isName && !defanged && setting.defangsIndicators,
+    victim: VICTIM.test(before),
+  };
+}
+
+function ownerSignals({ kind, url, defanged }: Mention, host: string, setting: Setting): Signals {
+  const listing = findListing({ kind: 'domain', value: host }, setting.lists);
+  const isTenant = listing?.role === 'shared' && !listing.exact;
+  return {
+    tenant: isTenant,
+    publisher: setting.isPublisher(host) && !(defanged && listing?.role !== 'reference' && kind !== 'domain'),
+    referenceSite: listing?.role === 'reference',
+    // Anyone can have a mailbox at a popular provider.
+    popularHost: listing !== null && listing.role !== 'reference' && !isTenant && kind !== 'email',
+    institution: INSTITUTION.test(host),
+    articleLink: !defanged && url !== undefined && ARTICLE_PATH.test(url.path),
+  };
+}
+
+function addressSignals(mention: Mention, setting: Setting): Signals {
+  const { value, lead, tail, before, defanged, url } = mention;
+  const mayBeNumber = mention.kind === 'ip' && !defanged && !value.includes(':');
+  return {
+    addressForHost: url !== undefined,
+    rentedAddress: findListing(url?.host ?? mention, setting.lists)?.role === 'hosting',
+    version: mayBeNumber && (VERSION.test(lead.slice(-40)) || VERSION_TAIL.test(tail) || PRODUCT_TOKEN.test(before)),
+    smallNumbers: mayBeNumber && /^1?\d\.1?\d\.\d\d?\.|\.0\.0$/.test(value),
+  };
+}
+
+/** Many top-level domains are also file extensions or ordinary words. */
+function spellingSignals({ value, start, end, lead, before, after }: Mention, { text }: Setting): Signals {
+  const written = text.slice(start, end);
+  const suffix = lastLabel(value);
+  const isCalledHost = NETWORK_NOUN.test(lead.slice(-40));
+  const isInPath = /(?:[^\\]\\|[\w.~]\/)$/.test(before) || after.startsWith('\\');
+  const hasCodeCase =
+    /[a-z]/.test(written) && /\.[A-Z]|[a-z][A-Z]/.test(written) && !/\.(?:com|net|org)$/.test(written);
+  const touchesCode = /[$.]$/.test(before) || /^(?:\(|\[\w|\s?=)/.test(after);
+  return {
+    fileName: isInPath || FILE_NOUN.test(before) || (FILE_SUFFIXES.has(suffix) && !isCalledHost),
+    code: hasCodeCase || touchesCode || REVERSED_DOMAIN.test(value) || /_[^.]*\.[^.]+$/.test(value),
+    wordSuffix: CODE_SUFFIXES.has(suffix),
+    brandName: /^[A-Z]/.test(written) && /[a-z]/.test(written),
+  };
+}
+
+function hashSignals({ value, before }: Mention): Signals {
+  return {
+    calledHash: HASH_LABEL.test(before) && !IDENTIFIER.test(before),
+    identifier: IDENTIFIER.test(before) || /\w?--$/.test(before),
+    notRandom: !/[a-f]/.test(value) || /(.)\1{9}/.test(value),
+  };
+}
