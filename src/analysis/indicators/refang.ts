@@ -13,7 +13,11 @@ interface Rewrite {
 // Each pattern starts with a literal character, so the combined search can skip ordinary text quickly.
 const REWRITES: readonly Rewrite[] = [
   { pattern: /[[({]{1,2} ?(?:\.|dot) ?[\])}]{1,2}/, plain: '.', joins: true },
-  { pattern: /\[(?<=\w\[)\.(?=\w)|\.(?<=\w\.)\](?=\w)|\[(?<=\w\[)\]\.(?=\w)|<(?<=\w<)(?:\.|dot)>/, plain: '.' },
+  {
+    pattern:
+      /\[(?<=\w\[)\.\[?(?=\w)|\](?<=\w\])\.[[\]](?=\w)|\.(?<=\w\.)\](?=\w)|\[(?<=\w\[)\]\.(?=\w)|<(?<=\w<)(?:\.|dot)>/,
+    plain: '.',
+  },
   { pattern: /[[({] ?(?:@|at) ?[\])}]/, plain: '@', joins: true },
   { pattern: /\[:\/\/?\]\/?/, plain: '://' },
   { pattern: /\[:\]/, plain: ':' },
@@ -24,6 +28,7 @@ const REWRITES: readonly Rewrite[] = [
   { pattern: /\[(?<=p\[)s\](?=[[:])/, plain: 's' },
   { pattern: /\((?<=[ps]\():\)(?=\/)/, plain: ':' },
   { pattern: /\\(?<=\w\\)\.(?=\w)/, plain: '.', accidental: true },
+  { pattern: /\\(?<=[a-z\d]\\)_/, plain: '_', accidental: true },
   { pattern: /\\\//, plain: '/', accidental: true },
   { pattern: /[\u00ad\u200b\u2060\ufeff]+/, plain: '', accidental: true },
   { pattern: /[\u2010\u2011]/, plain: '-', accidental: true },

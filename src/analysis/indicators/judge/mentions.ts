@@ -19,7 +19,7 @@ export interface Mention extends Candidate {
 const WINDOW = 160;
 const TOUCHING = 40;
 const SENTENCE_END = /[.!?]["”)]?\s+(?=[A-Z])|\n\s*\n/g;
-const ENUMERATION_GAP = /^[\s,;/|"'“”`()[\]]*(?:(?:and|or|&)[\s"'“`]+)?$/;
+const ENUMERATION_GAP = /^(?:\s*\([\w ]{1,30}\))?[\s,;/|"'“”`()[\]]*(?:(?:and|or|&)[\s"'“`]+)?$/;
 const BULLET_OR_LABEL = /^[^\p{L}]*(?:o\s+|[\p{L}\d &/-]{1,24}[:=|\t][^\p{L}]*)?$/u;
 const SENTENCE_GOES_ON = /^[,.)"”]*[ \t]+[a-z]+[ \t]+[a-z]+|^\)|^\s*[.,]\s+[A-Za-z]+ [a-z]/;
 const MAX_ROW_LENGTH = 120;

@@ -1,4 +1,5 @@
 import { countLeading } from '../sorted.ts';
+import type { Span } from '../text.ts';
 import { anyOf, phrase } from './cues.ts';
 
 export type Section = 'indicators' | 'references' | 'body';
@@ -21,11 +22,13 @@ const REFERENCE_HEADING = phrase`^${anyOf('referenceHeadings')}\W*$`;
 const OTHER_HEADING = phrase`^${anyOf('otherHeadings')}\W*$`;
 const VETTING = new RegExp(anyOf('vetting'), 'gi');
 const POINTS_AHEAD = /\b(?:these|following|below|them)\b/i;
+/** A list has ended when this much text passes without a value. It also disarms headings that are only menu entries. */
+const SECTION_GAP = 1200;
 const CAVEAT_CONTEXT = 60;
 /** About two pages: the tables that a caveat introduces, when no heading ends them. */
 const CAVEAT_REACH = 8000;
 
-export function outlineOf(text: string): Outline {
+export function outlineOf(text: string, values: readonly Span[]): Outline {
   const headings: { start: number; section: Section }[] = [];
   for (const { 1: line = '', index } of text.matchAll(SHORT_LINE)) {
     const section = sectionOpenedBy(line);
@@ -35,8 +38,16 @@ export function outlineOf(text: string): Outline {
   const caveats = [...text.matchAll(VETTING)]
     .map(({ 0: advice, index }) => ({ start: index, sentence: sentenceAround(text, index, advice.length) }))
     .filter(({ sentence }) => POINTS_AHEAD.test(sentence));
+  const afterGaps = values.filter(({ start }, index) => {
+    const lastSeen = Math.max(values[index - 1]?.end ?? 0, lastBefore(headings, start)?.start ?? 0);
+    return start - lastSeen > SECTION_GAP;
+  });
   return {
-    sectionAt: (position) => lastBefore(headings, position)?.section ?? 'body',
+    sectionAt(position) {
+      const heading = lastBefore(headings, position);
+      const gapEnd = lastBefore(afterGaps, position + 1)?.start ?? 0;
+      return heading && heading.start >= gapEnd ? heading.section : 'body';
+    },
     caveatAt(position) {
       const caveat = lastBefore(caveats, position);
       const subjectStart = lastBefore(subjectChanges, position)?.start ?? 0;

@@ -15,12 +15,17 @@ export interface Setting extends Outline {
   /** A few lines, which name a value only because it matters. */
   isShort: boolean;
   isPublished: boolean;
+  /** It gives hashes or addresses, so the names in it are likelier to be indicators than in a news story. */
+  isTechnical: boolean;
+  /** Its indicator list names files by other algorithms only. */
+  listsNoMd5: boolean;
   speaksOfLegitimateTools: boolean;
   isPublisher(domain: string): boolean;
 }
 
 const SHORT_NOTE_LENGTH = 1500;
 const MIN_DEFANGED = 2;
+const MIN_TECHNICAL_VALUES = 3;
 const LEGITIMATE_TOOLS = /legitimate\s(?:\S+\s){0,5}?(?:tools?|software|applications?|utilit|programs?)/i;
 
 export function settingOf(
@@ -29,14 +34,19 @@ export function settingOf(
   mentions: readonly Mention[],
   lists: WarningLists,
 ): Setting {
+  const outline = outlineOf(text, mentions);
+  const hashes = mentions.filter(({ kind }) => isHash(kind));
+  const listedHashes = hashes.filter(({ start }) => outline.sectionAt(start) === 'indicators');
   return {
-    ...outlineOf(text),
+    ...outline,
     text,
     lists,
     defangsIndicators: mentions.filter(({ defanged }) => defanged).length >= MIN_DEFANGED,
     isShort: text.length <= SHORT_NOTE_LENGTH,
+    isTechnical: hashes.length + mentions.filter(({ kind }) => kind === 'ip').length >= MIN_TECHNICAL_VALUES,
+    listsNoMd5: listedHashes.length > 0 && listedHashes.every(({ kind }) => kind !== 'md5'),
     isPublished: Boolean(report.url),
-    speaksOfLegitimateTools: mentions.some(({ kind }) => isHash(kind)) && LEGITIMATE_TOOLS.test(text),
+    speaksOfLegitimateTools: hashes.length > 0 && LEGITIMATE_TOOLS.test(text),
     isPublisher: publisherTest(report, lists),
   };
 }

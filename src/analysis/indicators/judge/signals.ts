@@ -22,21 +22,24 @@ const VERSION_TAIL = phrase`^ ${anyOf('versionTail')}`;
 const PRODUCT_TOKEN = /(?<![\w./])[A-Z][A-Za-z]+\/$/;
 const IDENTIFIER = phrase`${anyOf('identifier')}(?: (?:is|was|of))?[^\w]{0,8}$`;
 const HASH_LABEL = phrase`${anyOf('hashLabels')}\W{0,8}$`;
+const ABOUT_A_SAMPLE = phrase`${anyOf('hashLabels')}|\.\w{2,4}\W{1,4}$`;
 const INSTITUTION = /\.(?:gov|mil|edu)$|\.(?:gov|gouv|go|mil|edu|ac)\.[a-z]{2}$/;
 const ARTICLE_PATH = /\/(?:blogs?|news|articles?|research|docs|wiki|advisor\w+|20\d\d\/\d\d)\/|(?:[a-z]+-){3}[a-z]+/i;
+const PAYLOAD_PATH = /\.(?:exe|dll|ps1|bat|hta|vbs|sh|bin|msi|lnk|scr|php)$|\/raw\/|\/wp-(?:includes|admin)\//i;
 const REVERSED_DOMAIN = /^(?:com|org|net|io|java|android)\.[^.]+\./;
+const CHEAP_SUFFIXES = new Set(names.cheapSuffixes);
 const FILE_SUFFIXES = new Set(names.fileSuffixes);
 const CODE_SUFFIXES = new Set(names.codeSuffixes);
 
 /** Everything about one mention that speaks for or against its being an indicator. */
 export function signalsOf(mention: Mention, setting: Setting): Signals {
-  if (isHash(mention.kind)) return { ...placeSignals(mention, setting), ...hashSignals(mention) };
+  if (isHash(mention.kind)) return { ...placeSignals(mention, setting), ...hashSignals(mention, setting) };
   const host = hostNameOf(mention);
   return {
     ...placeSignals(mention, setting),
     ...wordingSignals(mention, setting),
     ...(host === null ? addressSignals(mention, setting) : ownerSignals(mention, host, setting)),
-    ...(mention.kind === 'domain' && !mention.defanged ? spellingSignals(mention, setting) : {}),
+    ...(host !== null && isBare(mention) ? spellingSignals(mention, host, setting) : {}),
   };
 }
 
@@ -44,6 +47,11 @@ function hostNameOf({ kind, value, url }: Mention): string | null {
   if (kind === 'domain') return value;
   if (kind === 'email') return value.slice(value.indexOf('@') + 1);
   return url?.host.kind === 'domain' ? url.host.value : null;
+}
+
+/** Nothing in the way it is written, such as a scheme or defanging, says that it is on a network. */
+function isBare({ kind, defanged, url }: Mention): boolean {
+  return !defanged && kind !== 'email' && !url?.hasScheme;
 }
 
 function placeSignals({ start, listed, defanged }: Mention, setting: Setting): Signals {
@@ -67,6 +75,8 @@ function wordingSignals({ kind, start, lead, tail, before, defanged, url }: Ment
     citation: isName && !defanged && (CITATION.test(lead.slice(-80)) || FOOTNOTE.test(before)),
     inReferences: isName && !defanged && setting.sectionAt(start) === 'references',
     leftLive: isName && !defanged && setting.defangsIndicators,
+    hyperlink: !defanged && before.endsWith(']('),
+    payloadPath: url !== undefined && PAYLOAD_PATH.test(url.path),
     victim: VICTIM.test(before),
   };
 }
@@ -76,6 +86,8 @@ function ownerSignals({ kind, url, defanged }: Mention, host: string, setting: S
   const isTenant = listing?.role === 'shared' && !listing.exact;
   return {
     tenant: isTenant,
+    cheapSuffix: CHEAP_SUFFIXES.has(lastLabel(host)),
+    technicalReport: setting.isTechnical && (kind === 'domain' || kind === 'email'),
     publisher: setting.isPublisher(host) && !(defanged && listing?.role !== 'reference' && kind !== 'domain'),
     referenceSite: listing?.role === 'reference',
     // Anyone can have a mailbox at a popular provider.
@@ -86,8 +98,8 @@ function ownerSignals({ kind, url, defanged }: Mention, host: string, setting: S
 }
 
 function addressSignals(mention: Mention, setting: Setting): Signals {
-  const { value, lead, tail, before, defanged, url } = mention;
-  const mayBeNumber = mention.kind === 'ip' && !defanged && !value.includes(':');
+  const { value, lead, tail, before, url } = mention;
+  const mayBeNumber = mention.kind !== 'cidr' && isBare(mention);
   return {
     addressForHost: url !== undefined,
     rentedAddress: findListing(url?.host ?? mention, setting.lists)?.role === 'hosting',
@@ -97,24 +109,26 @@ function addressSignals(mention: Mention, setting: Setting): Signals {
 }
 
 /** Many top-level domains are also file extensions or ordinary words. */
-function spellingSignals({ value, start, end, lead, before, after }: Mention, { text }: Setting): Signals {
-  const written = text.slice(start, end);
-  const suffix = lastLabel(value);
+function spellingSignals({ start, end, lead, before, after }: Mention, host: string, { text }: Setting): Signals {
+  const [written = ''] = text.slice(start, end).split(/[:/]/, 1);
+  const suffix = lastLabel(host);
   const isCalledHost = NETWORK_NOUN.test(lead.slice(-40));
   const isInPath = /(?:[^\\]\\|[\w.~]\/)$/.test(before) || after.startsWith('\\');
   const hasCodeCase =
     /[a-z]/.test(written) && /\.[A-Z]|[a-z][A-Z]/.test(written) && !/\.(?:com|net|org)$/.test(written);
-  const touchesCode = /[$.]$/.test(before) || /^(?:\(|\[\w|\s?=)/.test(after);
+  const touchesCode = /(?:\$|[)\]]\.)$/.test(before) || /^(?:\(|\[\w|\s?=)/.test(after);
   return {
     fileName: isInPath || FILE_NOUN.test(before) || (FILE_SUFFIXES.has(suffix) && !isCalledHost),
-    code: hasCodeCase || touchesCode || REVERSED_DOMAIN.test(value) || /_[^.]*\.[^.]+$/.test(value),
+    code: (hasCodeCase && !isCalledHost) || touchesCode || REVERSED_DOMAIN.test(host) || /_[^.]*\.[^.]+$/.test(host),
     wordSuffix: CODE_SUFFIXES.has(suffix),
     brandName: /^[A-Z]/.test(written) && /[a-z]/.test(written),
   };
 }
 
-function hashSignals({ value, before }: Mention): Signals {
+function hashSignals({ kind, value, before, lead }: Mention, { listsNoMd5 }: Setting): Signals {
   return {
+    // Keys and ids have the shape of an MD5 hash far more often than of a longer one.
+    strayDigest: kind === 'md5' && listsNoMd5 && !ABOUT_A_SAMPLE.test(lead),
     calledHash: HASH_LABEL.test(before) && !IDENTIFIER.test(before),
     identifier: IDENTIFIER.test(before) || /\w?--$/.test(before),
     notRandom: !/[a-f]/.test(value) || /(.)\1{9}/.test(value),

@@ -35,7 +35,7 @@ function describedAs(adjective: string): Description {
 
 const AS_LEGITIMATE = describedAs(LEGITIMATE);
 const AS_COMPROMISED = describedAs(COMPROMISED);
-const AS_UNVETTED = phrase`${anyOf('vetting')}`;
+const AS_UNVETTED = phrase`${anyOf('vetting', 'sharedAddress')}`;
 
 function describes({ leading, introducing, trailing }: Description, { lead, tail, listed }: Mention): boolean {
   return leading.test(lead) || trailing.test(tail) || (listed && introducing.test(lead));
