@@ -3,13 +3,15 @@ import ipaddr from 'ipaddr.js';
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
 // Stricter than ipaddr.js, which also reads octal, hexadecimal and short forms such as 1.2.
 const IPV4 = new RegExp(String.raw`^(?:${OCTET}\.){3}${OCTET}$`);
+// ipaddr.js rejects by throwing, which is too slow for every clock time in a log.
+const IPV6_SHAPE = /^(?=.*::|(?:[^:]*:){6})[\da-f:.]+$/i;
 const MAX_IPV6_LENGTH = 45;
 const DOCUMENTATION = /^(?:192\.0\.2\.|198\.51\.100\.|203\.0\.113\.|2001:db8:|3fff:)/;
 const ROUTABLE_RANGES = new Set(['unicast', '6to4', 'teredo']);
 
 export function normaliseIp(raw: string): string | null {
   if (!raw.includes(':')) return IPV4.test(raw) ? raw : null;
-  if (raw.length > MAX_IPV6_LENGTH || raw.includes('%') || !ipaddr.IPv6.isValid(raw)) return null;
+  if (raw.length > MAX_IPV6_LENGTH || !IPV6_SHAPE.test(raw) || !ipaddr.IPv6.isValid(raw)) return null;
   const address = ipaddr.IPv6.parse(raw);
   return address.isIPv4MappedAddress() ? address.toIPv4Address().toString() : address.toRFC5952String();
 }

@@ -4,7 +4,7 @@ import type { IocKind, Observable, Verdict } from '../types.ts';
 import { findListing, neverBlockReason } from '../warning-lists.ts';
 import type { Mention } from './mentions.ts';
 import type { Setting } from './setting.ts';
-import { type Signals, signalsOf } from './signals.ts';
+import { type Signal, signalsOf } from './signals.ts';
 import {
   isCalledCompromised,
   isCalledLegitimate,
@@ -22,10 +22,8 @@ export interface Accepted {
 export type Judgement = Accepted | { reason: string };
 
 const PRIOR: Partial<Record<IocKind, number>> = weights.prior;
-const SUPPORTING = Object.entries(weights.supporting) as [keyof Signals, number][];
-const OPPOSING = (Object.entries(weights.opposing) as [keyof Signals, { weight: number; reason: string }][]).sort(
-  ([, a], [, b]) => a.weight - b.weight,
-);
+const SUPPORTING: Partial<Record<Signal, number>> = weights.supporting;
+const OPPOSING: Partial<Record<Signal, { weight: number; reason: string }>> = weights.opposing;
 const NO_SUPPORT = 'Mentioned in passing, with nothing to mark it as malicious';
 const MAX_SUSPICIOUS_CONFIDENCE = 50;
 
@@ -50,10 +48,11 @@ function reasonToRuleOut(value: Observable, mentions: readonly Mention[], settin
 }
 
 function weigh(value: Observable, mentions: readonly Mention[], hostOfIndicator: boolean, setting: Setting): Judgement {
+  const prior = (PRIOR[value.kind] ?? 0) + (hostOfIndicator ? weightOf('hostOfIndicator') : 0);
   let best = null;
   for (const mention of mentions) {
-    const signals = { ...signalsOf(mention, setting), hostOfIndicator };
-    const score = (PRIOR[value.kind] ?? 0) + scoreOf(signals);
+    const signals = signalsOf(mention, setting);
+    const score = signals.reduce((sum, signal) => sum + weightOf(signal), prior);
     if (!best || score > best.score) best = { mention, signals, score };
   }
   if (!best) return { reason: NO_SUPPORT };
@@ -69,6 +68,9 @@ function weigh(value: Observable, mentions: readonly Mention[], hostOfIndicator:
 }
 
 function judgeAsHost(hosted: readonly Accepted[]): Judgement {
+  // A URL with no path names nothing but its host.
+  const frontPage = hosted.find(({ mention }) => !mention.url?.path);
+  if (frontPage) return frontPage;
   const url = hosted.find(({ mention }) => !isOnCompromisedSite(mention));
   return url ? suspected(url) : { reason: 'A site that was broken into: only the URL on it is malicious' };
 }
@@ -77,15 +79,13 @@ function suspected({ confidence, mention }: Accepted): Accepted {
   return { verdict: 'SUSPICIOUS', confidence: Math.min(confidence, MAX_SUSPICIOUS_CONFIDENCE), mention };
 }
 
-function scoreOf(signals: Signals): number {
-  let score = 0;
-  for (const [signal, weight] of SUPPORTING) if (signals[signal]) score += weight;
-  for (const [signal, { weight }] of OPPOSING) if (signals[signal]) score += weight;
-  return score;
+function weightOf(signal: Signal): number {
+  return SUPPORTING[signal] ?? OPPOSING[signal]?.weight ?? 0;
 }
 
-function strongestObjection(signals: Signals): string {
-  return OPPOSING.find(([signal]) => signals[signal])?.[1].reason ?? NO_SUPPORT;
+function strongestObjection(signals: readonly Signal[]): string {
+  const [strongest] = signals.toSorted((a, b) => weightOf(a) - weightOf(b));
+  return (strongest && OPPOSING[strongest]?.reason) ?? NO_SUPPORT;
 }
 
 /** 70 at the threshold for MALICIOUS, rising to 95: one report never makes a value certain. */

@@ -29,7 +29,7 @@ export function mentionsOf(candidates: readonly Candidate[], refanged: Refanged)
   const mentions: Mention[] = [];
   const enumerated: boolean[] = [];
   for (const candidate of candidates) {
-    const { start, end } = candidate;
+    const { kind, value, start, end, url } = candidate;
     const previous = mentions.at(-1);
     const gap = previous && start - previous.end <= MAX_ROW_LENGTH ? text.slice(previous.end, start) : null;
     const before = textBefore(text, start, TOUCHING);
@@ -40,7 +40,11 @@ export function mentionsOf(candidates: readonly Candidate[], refanged: Refanged)
     const listed = startsRow || (gap !== null && previous?.listed === true && !/\n| [a-z]+ /.test(gap));
     enumerated.push(continuesList && !listed);
     mentions.push({
-      ...candidate,
+      kind,
+      value,
+      start,
+      end,
+      url,
       defanged: refanged.wasDefanged(candidate),
       listed,
       lead: previous && (continuesList || isNextRow) ? previous.lead : leadUpTo(text, start, listed),

@@ -14,6 +14,8 @@ export interface Setting extends Outline {
   defangsIndicators: boolean;
   /** A few lines, which name a value only because it matters. */
   isShort: boolean;
+  /** Little but values, as when a list is pasted in. */
+  isBareList: boolean;
   isPublished: boolean;
   /** It gives hashes or addresses, so the names in it are likelier to be indicators than in a news story. */
   isTechnical: boolean;
@@ -24,6 +26,7 @@ export interface Setting extends Outline {
 }
 
 const SHORT_NOTE_LENGTH = 1500;
+const BARE_LIST_SHARE = 0.4;
 const MIN_DEFANGED = 2;
 const MIN_TECHNICAL_VALUES = 3;
 const LEGITIMATE_TOOLS = /legitimate\s(?:\S+\s){0,5}?(?:tools?|software|applications?|utilit|programs?)/i;
@@ -45,6 +48,7 @@ export function settingOf(
     isShort: text.length <= SHORT_NOTE_LENGTH,
     isTechnical: hashes.length + mentions.filter(({ kind }) => kind === 'ip').length >= MIN_TECHNICAL_VALUES,
     listsNoMd5: listedHashes.length > 0 && listedHashes.every(({ kind }) => kind !== 'md5'),
+    isBareList: mentions.reduce((sum, { start, end }) => sum + end - start, 0) > text.length * BARE_LIST_SHARE,
     isPublished: Boolean(report.url),
     speaksOfLegitimateTools: hashes.length > 0 && LEGITIMATE_TOOLS.test(text),
     isPublisher: publisherTest(report, lists),
@@ -58,8 +62,13 @@ function publisherTest({ url, source }: ReportText, lists: WarningLists): (domai
     const hasNeighbours = isExampleDomain(host.value) || findListing(host, lists)?.role === 'shared';
     return hasNeighbours ? withoutWww(host.value) : registeredDomain(host.value);
   });
-  const name = (source ?? '').toLowerCase().replace(/[^a-z\d]/g, '');
-  const namesakes = name && name !== 'example' ? [`${name}.com`, `${name}.gov`] : [];
+  const names = [
+    (source ?? '').toLowerCase().replace(/[^a-z\d]/g, ''),
+    ...sites.map((site) => /^[^.]+(?=\.[^.]+$)/.exec(site ?? '')?.[0]),
+  ];
+  const namesakes = names
+    .filter((name) => name && name !== 'example')
+    .flatMap((name) => [`${name}.com`, `${name}.gov`]);
   const own = new Set([...sites, ...namesakes].filter((site) => site !== null));
   return (domain) =>
     own.has(withoutWww(domain)) || (!isExampleDomain(domain) && own.has(registeredDomain(domain) ?? ''));

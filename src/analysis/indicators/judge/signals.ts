@@ -8,7 +8,7 @@ import type { Mention } from './mentions.ts';
 import type { Setting } from './setting.ts';
 
 export type Signal = keyof typeof weights.supporting | keyof typeof weights.opposing;
-export type Signals = Partial<Record<Signal, boolean>>;
+type Signals = Partial<Record<Signal, boolean>>;
 
 const HOSTILE = phrase`${anyOf('hostile')}`;
 const TRAFFIC = phrase`${anyOf('traffic')}`;
@@ -23,24 +23,35 @@ const PRODUCT_TOKEN = /(?<![\w./])[A-Z][A-Za-z]+\/$/;
 const IDENTIFIER = phrase`${anyOf('identifier')}(?: (?:is|was|of))?[^\w]{0,8}$`;
 const HASH_LABEL = phrase`${anyOf('hashLabels')}\W{0,8}$`;
 const ABOUT_A_SAMPLE = phrase`${anyOf('hashLabels')}|\.\w{2,4}\W{1,4}$`;
+const PLACEHOLDER = phrase`${anyOf('placeholders')}`;
 const INSTITUTION = /\.(?:gov|mil|edu)$|\.(?:gov|gouv|go|mil|edu|ac)\.[a-z]{2}$/;
 const ARTICLE_PATH = /\/(?:blogs?|news|articles?|research|docs|wiki|advisor\w+|20\d\d\/\d\d)\/|(?:[a-z]+-){3}[a-z]+/i;
-const PAYLOAD_PATH = /\.(?:exe|dll|ps1|bat|hta|vbs|sh|bin|msi|lnk|scr|php)$|\/raw\/|\/wp-(?:includes|admin)\//i;
+const PAYLOAD_PATH =
+  /\.(?:exe|dll|ps1|bat|hta|vbs|sh|bin|msi|lnk|scr|rtf|iso|apk|php)$|\/raw\/|\/wp-(?:includes|admin)\//i;
 const REVERSED_DOMAIN = /^(?:com|org|net|io|java|android)\.[^.]+\./;
 const CHEAP_SUFFIXES = new Set(names.cheapSuffixes);
 const FILE_SUFFIXES = new Set(names.fileSuffixes);
 const CODE_SUFFIXES = new Set(names.codeSuffixes);
 
 /** Everything about one mention that speaks for or against its being an indicator. */
-export function signalsOf(mention: Mention, setting: Setting): Signals {
-  if (isHash(mention.kind)) return { ...placeSignals(mention, setting), ...hashSignals(mention, setting) };
+export function signalsOf(mention: Mention, setting: Setting): Signal[] {
+  const groups = isHash(mention.kind) ? [hashSignals(mention, setting)] : networkSignals(mention, setting);
+  const present: Signal[] = [];
+  for (const group of [placeSignals(mention, setting), ...groups]) {
+    for (const signal of Object.keys(group) as Signal[]) if (group[signal]) present.push(signal);
+  }
+  return present;
+}
+
+function networkSignals(mention: Mention, setting: Setting): Signals[] {
+  const wording = wordingSignals(mention, setting);
   const host = hostNameOf(mention);
-  return {
-    ...placeSignals(mention, setting),
-    ...wordingSignals(mention, setting),
-    ...(host === null ? addressSignals(mention, setting) : ownerSignals(mention, host, setting)),
-    ...(host !== null && isBare(mention) ? spellingSignals(mention, host, setting) : {}),
-  };
+  if (host === null) return [wording, addressSignals(mention, setting)];
+  return [
+    wording,
+    ownerSignals(mention, host, setting),
+    isBare(mention) ? spellingSignals(mention, host, setting) : {},
+  ];
 }
 
 function hostNameOf({ kind, value, url }: Mention): string | null {
@@ -60,6 +71,7 @@ function placeSignals({ start, listed, defanged }: Mention, setting: Setting): S
     listed,
     inIndicatorList: section === 'indicators' && listed,
     inIndicatorSection: section === 'indicators' && !listed,
+    inBareList: setting.isBareList && listed,
     shortNote: setting.isShort,
     ownNote: setting.isShort && !setting.isPublished,
     defanged,
@@ -77,6 +89,9 @@ function wordingSignals({ kind, start, lead, tail, before, defanged, url }: Ment
     leftLive: isName && !defanged && setting.defangsIndicators,
     hyperlink: !defanged && before.endsWith(']('),
     payloadPath: url !== undefined && PAYLOAD_PATH.test(url.path),
+    inPath:
+      kind === 'domain' &&
+      (/[\w%]\\{1,2}$/.test(before) || (!defanged && /(?:^|\s)[.~]?\/(?:[\w.-]+\/)*$/.test(before))),
     victim: VICTIM.test(before),
   };
 }
@@ -86,6 +101,7 @@ function ownerSignals({ kind, url, defanged }: Mention, host: string, setting: S
   const isTenant = listing?.role === 'shared' && !listing.exact;
   return {
     tenant: isTenant,
+    placeholder: PLACEHOLDER.test(host),
     cheapSuffix: CHEAP_SUFFIXES.has(lastLabel(host)),
     technicalReport: setting.isTechnical && (kind === 'domain' || kind === 'email'),
     publisher: setting.isPublisher(host) && !(defanged && listing?.role !== 'reference' && kind !== 'domain'),
@@ -113,12 +129,11 @@ function spellingSignals({ start, end, lead, before, after }: Mention, host: str
   const [written = ''] = text.slice(start, end).split(/[:/]/, 1);
   const suffix = lastLabel(host);
   const isCalledHost = NETWORK_NOUN.test(lead.slice(-40));
-  const isInPath = /(?:[^\\]\\|[\w.~]\/)$/.test(before) || after.startsWith('\\');
   const hasCodeCase =
     /[a-z]/.test(written) && /\.[A-Z]|[a-z][A-Z]/.test(written) && !/\.(?:com|net|org)$/.test(written);
   const touchesCode = /(?:\$|[)\]]\.)$/.test(before) || /^(?:\(|\[\w|\s?=)/.test(after);
   return {
-    fileName: isInPath || FILE_NOUN.test(before) || (FILE_SUFFIXES.has(suffix) && !isCalledHost),
+    fileName: FILE_NOUN.test(before) || (FILE_SUFFIXES.has(suffix) && !isCalledHost),
     code: (hasCodeCase && !isCalledHost) || touchesCode || REVERSED_DOMAIN.test(host) || /_[^.]*\.[^.]+$/.test(host),
     wordSuffix: CODE_SUFFIXES.has(suffix),
     brandName: /^[A-Z]/.test(written) && /[a-z]/.test(written),
