@@ -1,0 +1,27 @@
+/** Least strict first. */
+export const TLPS = ['TLP:CLEAR', 'TLP:GREEN', 'TLP:AMBER', 'TLP:AMBER+STRICT', 'TLP:RED'] as const;
+export type Tlp = (typeof TLPS)[number];
+
+/** Reads a marking in any case, with or without its prefix. TLP 1's WHITE is CLEAR. */
+export function readTlp(text: string): Tlp | undefined {
+  const level = text
+    .toUpperCase()
+    .replace(/^TLP[\s:_-]*/, '')
+    .replace(/[\s+_-]+/, '+');
+  return TLPS.find((tlp) => tlp === `TLP:${level === 'WHITE' ? 'CLEAR' : level}`);
+}
+
+export const mayBeShared = (tlp: Tlp) => tlp === 'TLP:CLEAR' || tlp === 'TLP:GREEN';
+
+const RESTRICTED = String.raw`TLP[ :_-]{1,3}(?:RED|AMBER(?: ?\+ ?STRICT)?)\b`;
+// A banner opens a line, after a label at most, or closes one after a separator. A sentence about TLP does neither.
+const BANNER = new RegExp(
+  String.raw`^[^\w\n]{0,40}(?:[a-z ]{1,30}: {0,40})?(${RESTRICTED})|(?:[|/([–—-] {0,3}|\t|  )(${RESTRICTED})[^\w\n]{0,40}$`,
+  'im',
+);
+
+/** The marking of a text whose banner forbids sharing it. */
+export function restrictingBanner(text: string): Tlp | undefined {
+  const match = /tlp/i.test(text) ? BANNER.exec(text) : null;
+  return match ? readTlp(match[1] ?? match[2] ?? '') : undefined;
+}

@@ -1,0 +1,32 @@
+/** A failure that the user can put right. The API answers with its status; the command prints its message. */
+export class Refusal extends Error {
+  readonly status: number;
+  readonly headers: Record<string, string | number>;
+
+  constructor(status: number, message: string, headers: Record<string, string | number> = {}) {
+    super(message);
+    this.status = status;
+    this.headers = headers;
+  }
+}
+
+export const invalid = (message: string) => new Refusal(400, message);
+
+/** One answer for missing, foreign and malformed ids, so that none can be told from another. */
+export const notFound = () => new Refusal(404, 'Not found.');
+
+export function found<T>(row: T | null | undefined): T {
+  if (row === null || row === undefined) throw notFound();
+  return row;
+}
+
+export class StoreUnavailable extends Error {
+  constructor(cause: unknown) {
+    super(`The store is unavailable: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export function messageOf(error: unknown): string {
+  if (error instanceof AggregateError) return messageOf(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,39 @@
+import { STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
+import type { FastifyError, FastifyRequest } from 'fastify';
+import { Refusal, StoreUnavailable } from '../errors.ts';
+import { MEGABYTE } from './bodies.ts';
+
+/** The answer that any error becomes, the framework's own included. */
+export function refusalFor(error: unknown, request: FastifyRequest): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof StoreUnavailable) {
+    request.log.error({ err: error }, 'The store is unavailable');
+    return new Refusal(503, 'The store is temporarily unavailable. Nothing was charged.', { 'retry-after': 5 });
+  }
+  const { statusCode = 500, message } = error as FastifyError;
+  if (statusCode === 413) {
+    return new Refusal(413, `The body is larger than the limit of ${request.routeOptions.bodyLimit / MEGABYTE} MB.`);
+  }
+  if (statusCode === 415) return new Refusal(415, 'Content-Type must be application/json.');
+  if (statusCode >= 400 && statusCode < 500) return new Refusal(statusCode, message);
+  request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
+  return new Refusal(500, 'The service failed to answer. Nothing was charged.');
+}
+
+const UNREADABLE: Record<string, [status: number, detail: string]> = {
+  HPE_HEADER_OVERFLOW: [431, 'The address and headers are larger than the limit of 16 kB.'],
+  ERR_HTTP_REQUEST_TIMEOUT: [408, 'The request took too long to arrive.'],
+};
+
+/** Answers what could not be read as HTTP at all, for which there is only a socket. */
+export function refuseUnreadable({ code }: { code: string }, socket: Socket): void {
+  const [status, detail] = UNREADABLE[code] ?? [400, 'The request is not valid HTTP.'];
+  const body = JSON.stringify({ detail });
+  if (socket.writable) {
+    socket.write(
+      `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nContent-Type: application/json\r\nContent-Length: ${body.length}\r\nConnection: close\r\n\r\n${body}`,
+    );
+  }
+  socket.destroy();
+}

@@ -1,0 +1,89 @@
+import type { View } from '../store/handles.ts';
+import type { Listing } from '../store/listing.ts';
+import { watermark } from '../store/store.ts';
+import { formatTime, type Micros } from '../time.ts';
+import { type Cursor, readCursor, writeCursor } from './cursor.ts';
+import { integer, text } from './parameters.ts';
+
+export const PAGE_SIZE = 25;
+
+export const PAGING = {
+  page_size: integer(
+    1,
+    undefined,
+    `Rows in a page. The default and the most is ${PAGE_SIZE}; a larger number gives that.`,
+  ),
+  cursor: text(1, 4000, 'Set by the `next` and `previous` links.'),
+};
+
+export interface Envelope<T> {
+  next: string | null;
+  previous: string | null;
+  results: T[];
+}
+
+export interface Pager {
+  of<P, R, T>(rows: Listing<P, R>, params: P, present: (row: R) => T): Promise<Envelope<T>>;
+  /** A page of changes. The first fixes the watermark, and the listing keeps to changes before it. */
+  ofChanges<P, R, T>(
+    rows: Listing<P & { watermark: Micros }, R>,
+    params: P,
+    present: (row: R) => T,
+  ): Promise<Envelope<T>>;
+  /** Where this sync stops, which the answer's header then also says. */
+  watermark(): Promise<Micros>;
+}
+
+export interface PageRequest {
+  view: View;
+  secret: string;
+  origin: string;
+  path: string;
+  /** The query as it was sent, after validation. */
+  query: Record<string, string>;
+  setHeader(name: string, value: string): void;
+}
+
+/** Refuses a bad cursor at once, before any handler runs. */
+export function createPager({ view, secret, origin, path, query, setHeader }: PageRequest): Pager {
+  const { cursor: sent, page_size: pageSize, ...filters } = query;
+  const size = Math.min(PAGE_SIZE, Number(pageSize ?? PAGE_SIZE));
+  const search = new URLSearchParams(filters);
+  search.sort();
+  const seal = { secret, walk: `${path}?${search}` };
+  const cursor: Cursor = sent === undefined ? {} : readCursor(seal, sent);
+  if (pageSize !== undefined) search.set('page_size', String(size));
+
+  function link(to: Cursor): string {
+    search.set('cursor', writeCursor(seal, { ...to, watermark: cursor.watermark }));
+    return `${origin}${path}?${search}`;
+  }
+
+  const of: Pager['of'] = async (listing, params, present) => {
+    const { after, backwards = false } = cursor;
+    const read = await listing.read(view, params, { after, backwards, limit: size + 1 });
+    const rows = read.slice(0, size);
+    const [nearest, farthest] = [rows[0], rows.at(-1)].map((row) => row && listing.positionOf(row));
+    const onward = read.length > size ? link({ after: farthest, backwards }) : null;
+    // With no row to turn back from, the way back starts at that end of the list.
+    const back = after ? link({ after: nearest ?? undefined, backwards: !backwards }) : null;
+    if (backwards) rows.reverse();
+    return {
+      next: backwards ? back : onward,
+      previous: backwards ? onward : back,
+      results: rows.map((row) => present(row)),
+    };
+  };
+
+  async function fixWatermark(): Promise<Micros> {
+    cursor.watermark ??= await watermark(view);
+    setHeader('x-sync-watermark', formatTime(cursor.watermark));
+    return cursor.watermark;
+  }
+
+  return {
+    of,
+    ofChanges: async (listing, params, present) => of(listing, { ...params, watermark: await fixWatermark() }, present),
+    watermark: fixWatermark,
+  };
+}

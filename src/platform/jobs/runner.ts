@@ -1,0 +1,102 @@
+import type { Log } from '../log.ts';
+import type { Job } from '../store/engine.ts';
+import type { Owner } from '../store/schema.ts';
+import type { Store } from '../store/store.ts';
+
+export interface JobKind {
+  name: string;
+  /** Does a bounded share of the owner's work, and says whether there may be more. */
+  run(owner: Owner): Promise<boolean>;
+  /** The owners with work that is due. Retries, and jobs lost in a crash, are made anew from this. */
+  due(): Promise<Owner[]>;
+}
+
+const CONCURRENCY = 4;
+// Jobs of this process start at once. The poll finds those of commands and of other processes.
+const POLL_MS = 200;
+const SWEEP_MS = 5000;
+
+export interface JobRunner {
+  start(): void;
+  /** Works until nothing is due, without timers. */
+  drain(): Promise<void>;
+  /** Takes no more jobs, and waits for those that are running. */
+  stop(): Promise<void>;
+}
+
+/** Owners take turns, one share of work each, so that a long backlog holds up nobody else. */
+export function createJobRunner(store: Store, kinds: JobKind[], log: Log): JobRunner {
+  const waiting = new Map<string, Job>();
+  const running = new Map<string, Promise<void>>();
+  const timers: NodeJS.Timeout[] = [];
+  let filling: Promise<void> = Promise.resolve();
+  let fillIsQueued = false;
+  let sweepIsDue = true;
+  let stopped = false;
+
+  const wait = (job: Job) => waiting.set(`${job.name} ${job.owner}`, job);
+
+  async function run(job: Job): Promise<void> {
+    try {
+      if (await kinds.find(({ name }) => name === job.name)?.run(job.owner)) wait(job);
+    } catch (err) {
+      log.error({ err, job: job.name }, 'A job failed');
+    }
+  }
+
+  async function fillSlots(): Promise<void> {
+    fillIsQueued = false;
+    if (sweepIsDue && !stopped) {
+      sweepIsDue = false;
+      for (const { name, due } of kinds) for (const owner of await due()) wait({ name, owner });
+    }
+    while (!stopped && running.size < CONCURRENCY) {
+      const taken = await store.takeJob();
+      if (taken) wait(taken);
+      const next = [...waiting].find(([key]) => !running.has(key));
+      if (next) {
+        const [key, job] = next;
+        waiting.delete(key);
+        running.set(
+          key,
+          run(job).then(() => {
+            running.delete(key);
+            fill();
+          }),
+        );
+      } else if (!taken) return;
+    }
+  }
+
+  function fill(): void {
+    if (fillIsQueued) return;
+    fillIsQueued = true;
+    filling = filling.then(fillSlots).catch((err) => log.error({ err }, 'Looking for jobs failed'));
+  }
+
+  function sweep(): void {
+    sweepIsDue = true;
+    fill();
+  }
+
+  async function settle(): Promise<void> {
+    for (await filling; running.size > 0 || fillIsQueued; await filling) await Promise.all(running.values());
+  }
+
+  return {
+    start() {
+      store.onJob(fill);
+      timers.push(setInterval(fill, POLL_MS), setInterval(sweep, SWEEP_MS));
+      sweep();
+    },
+    drain() {
+      sweep();
+      return settle();
+    },
+    stop() {
+      stopped = true;
+      for (const timer of timers) clearInterval(timer);
+      return settle();
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import { resolve } from 'node:path';
+import { invalid } from './errors.ts';
+import { readHttpUrl } from './text.ts';
+
+const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
+
+export interface Settings {
+  dataDir: string;
+  databaseUrl: string | undefined;
+  host: string;
+  port: number;
+  baseUrl: URL | undefined;
+  allowedHosts: string[];
+  logLevel: string;
+}
+
+export function readSettings(env: NodeJS.ProcessEnv): Settings {
+  function setting<T>(name: string, expected: string, parse: (text: string) => T | null): T | undefined {
+    const text = env[`WATCHFLOOR_${name}`]?.trim();
+    if (!text) return undefined;
+    const value = parse(text);
+    // The value is left out of the message because it may hold a password.
+    if (value === null) throw invalid(`WATCHFLOOR_${name} must be ${expected}.`);
+    return value;
+  }
+  const matching = (pattern: RegExp) => (text: string) => (pattern.test(text) ? text : null);
+
+  return {
+    dataDir: resolve(setting('DATA_DIR', 'a folder', String) ?? 'watchfloor-data'),
+    databaseUrl: setting('DATABASE_URL', 'a postgres:// address', matching(/^postgres(ql)?:\/\//)),
+    host: setting('HOST', 'a host name or address', matching(/^[\w.:-]+$/)) ?? '127.0.0.1',
+    port: setting('PORT', 'a number from 0 to 65535', readPort) ?? 8080,
+    baseUrl: setting('BASE_URL', 'an http:// or https:// address with no query or password', readBaseUrl),
+    allowedHosts: setting('ALLOWED_HOSTS', 'host names separated by commas', readHosts) ?? [],
+    logLevel:
+      setting('LOG_LEVEL', `one of ${LOG_LEVELS.join(', ')}`, (text) =>
+        LOG_LEVELS.includes(text.toLowerCase()) ? text.toLowerCase() : null,
+      ) ?? 'info',
+  };
+}
+
+const readPort = (text: string) => (/^\d+$/.test(text) && Number(text) < 65_536 ? Number(text) : null);
+
+function readBaseUrl(text: string): URL | null {
+  const url = readHttpUrl(text);
+  return url && url.href === url.origin + url.pathname ? url : null;
+}
+
+function readHosts(text: string): string[] | null {
+  const hosts = text.toLowerCase().match(/[^\s,]+/g) ?? [];
+  return hosts.every(isHost) ? hosts : null;
+}
+
+/** A host name or address with an optional port, as a Host header has it. */
+export const isHost = (text: string) => /^([\w.-]{1,253}|\[[0-9a-f:.]{2,45}\])(:\d{1,5})?$/i.test(text);

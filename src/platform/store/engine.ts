@@ -1,0 +1,55 @@
+import type { Kysely } from 'kysely';
+import type { ColumnType, Owner, Tables } from './schema.ts';
+
+export type Row = Record<string, unknown>;
+
+export interface Statement {
+  sql: string;
+  /** The name under which a statement that will run again is kept prepared. */
+  name?: string;
+}
+
+export interface Connection {
+  query(statement: Statement, parameters: readonly unknown[]): Promise<Row[]>;
+}
+
+export interface BulkInsert {
+  table: string;
+  columns: string[];
+  /** An `on conflict` clause, which both engines spell alike. */
+  conflict: string;
+}
+
+export interface WritingConnection extends Connection {
+  insert(insert: BulkInsert, rows: Row[]): Promise<void>;
+  /** Takes the locks on `subject` of these owners, in order, and holds them until the transaction ends. */
+  lock(subject: LockSubject, owners: { owner: Owner; shared?: boolean }[]): Promise<void>;
+}
+
+export const LOCK_SUBJECTS = ['schema', 'content', 'credits', 'accounts'] as const;
+export type LockSubject = (typeof LOCK_SUBJECTS)[number];
+
+/** A job only says that an owner has work of some kind. The work itself is in the domain's rows. */
+export interface Job {
+  name: string;
+  owner: Owner;
+}
+
+export interface JobQueue {
+  /** Adds nothing when the same job is already waiting. */
+  add(connection: WritingConnection, job: Job): Promise<void>;
+  take(): Promise<Job | undefined>;
+}
+
+/** All that differs between SQLite and PostgreSQL. */
+export interface Engine extends Connection {
+  /** Builds and compiles queries; it runs none. */
+  builder: Kysely<Tables>;
+  columnTypes: Record<ColumnType, string>;
+  narrowTableSuffix: string;
+  jobs: JobQueue;
+  transaction<T>(work: (connection: WritingConnection) => Promise<T>): Promise<T>;
+  /** Runs once the schema is current, under the schema lock. */
+  afterMigrations(connection: WritingConnection, changed: boolean): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,87 @@
+import { setImmediate } from 'node:timers/promises';
+import { type Expression, type SelectQueryBuilder, sql } from 'kysely';
+import type { View } from './handles.ts';
+import { type Builder, type Query, type Slots, VIEWER } from './query.ts';
+import { SHARED, type TableName, type Tables } from './schema.ts';
+
+/** The sort keys of a row. */
+export type Position = (string | number)[];
+
+export interface Slice {
+  after?: Position | undefined;
+  backwards?: boolean;
+  limit: number;
+}
+
+export interface Listing<P, R> {
+  read(view: View, params: P, slice: Slice): Promise<R[]>;
+  positionOf(row: R): Position;
+}
+
+export type RowOf<L> = L extends Listing<never, infer R> ? R : never;
+
+interface Order<T extends TableName, R> {
+  table: T;
+  /** Columns that never change and together are unique. The query selects them. */
+  by: (keyof Tables[T] & keyof R & string)[];
+  direction: 'asc' | 'desc';
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: a listing may join and alias whatever it needs
+export type Select<P, R> = (db: Builder, $: Slots<P>) => SelectQueryBuilder<any, any, R>;
+
+/** An ordered query that can be read from any position in either direction, at the cost of the rows read. */
+export function listing<P extends object, R, T extends TableName>(
+  select: Select<P, R>,
+  order: Order<T, R>,
+): Listing<P, R> {
+  const columns = order.by.map((column) => sql.ref(`${order.table}.${column}`));
+
+  const inDirection =
+    (direction: 'asc' | 'desc'): Query<P, R> =>
+    (db, $) => {
+      const slots = $ as Record<string, Expression<unknown> | undefined>;
+      const after = order.by.map((_, index) => slots[`after${index}`]);
+      const sorted = (keys: Expression<unknown>[]) => sql.join(keys.map((key) => sql`${key} ${sql.raw(direction)}`));
+      // No index is ordered across two owners, so the shared rows and the viewer's are read apart and merged.
+      const layer = (owner: unknown) =>
+        select(db, $)
+          .where(sql<boolean>`${sql.ref(`${order.table}.owner`)} = ${owner}`)
+          .$if(after[0] !== undefined, (query) =>
+            query.where(
+              sql<boolean>`(${sql.join(columns)}) ${sql.raw(direction === 'asc' ? '>' : '<')} (${sql.join(after)})`,
+            ),
+          )
+          .modifyEnd(sql`order by ${sorted(columns)} limit ${slots.limit}`);
+      const merged = sql<R>`select * from ${layer(sql.lit(SHARED))} as shared union all select * from ${layer(VIEWER)} as own
+        order by ${sorted(order.by.map((column) => sql.ref(column)))} limit ${slots.limit}`;
+      return { compile: () => merged.compile(db as never) };
+    };
+  const forwards = inDirection(order.direction);
+  const backwards = inDirection(order.direction === 'asc' ? 'desc' : 'asc');
+
+  return {
+    read(view, params, slice) {
+      const bound: Record<string, unknown> = { ...params, limit: slice.limit };
+      for (const [index, key] of slice.after?.entries() ?? []) bound[`after${index}`] = key;
+      return view.all(slice.backwards ? backwards : forwards, bound as P);
+    },
+    positionOf: (row) => order.by.map((column) => row[column] as string | number),
+  };
+}
+
+const BATCH = 1000;
+
+/** Every row of a listing, in batches between which other work runs. */
+export async function* walk<P, R>(view: View, rows: Listing<P, R>, params: P): AsyncGenerator<R[]> {
+  let after: Position | undefined;
+  for (;;) {
+    const batch = await rows.read(view, params, { after, limit: BATCH });
+    const last = batch.at(-1);
+    if (!last) return;
+    yield batch;
+    if (batch.length < BATCH) return;
+    after = rows.positionOf(last);
+    await setImmediate();
+  }
+}

@@ -1,0 +1,51 @@
+import { type Compilable, type CreateTableBuilder, sql } from 'kysely';
+import { invalid } from '../errors.ts';
+import type { Engine } from './engine.ts';
+import { type ColumnType, type Migration, type SchemaEditor, SHARED } from './schema.ts';
+
+function statementsOf(migration: Migration, engine: Engine): string[] {
+  const { schema } = engine.builder;
+  const steps: Compilable[] = [];
+  const edit: SchemaEditor = {
+    table(name, columns, key, layout) {
+      let table: CreateTableBuilder<string, string> = schema.createTable(name);
+      for (const [column, type] of Object.entries({ owner: 'integer', ...columns })) {
+        const stored = sql.raw(engine.columnTypes[type.replace('?', '') as ColumnType]);
+        table = table.addColumn(column, stored, (definition) =>
+          type.endsWith('?') ? definition : definition.notNull(),
+        );
+      }
+      table = table.addPrimaryKeyConstraint(`${name}_key`, ['owner', ...key]);
+      steps.push(layout === 'narrow' ? table.modifyEnd(sql.raw(engine.narrowTableSuffix)) : table);
+    },
+    index(table, columns, kind) {
+      const index = schema
+        .createIndex(`${table}_by_${columns.join('_')}`)
+        .on(table)
+        .columns(kind === 'acrossOwners' ? [...columns, 'owner'] : ['owner', ...columns]);
+      steps.push(kind === 'unique' ? index.unique() : index);
+    },
+  };
+  migration(edit);
+  return steps.map((step) => step.compile().sql);
+}
+
+/** Brings the store up to date in one transaction, so that a failure or a second process finds it whole. */
+export function migrate(engine: Engine, migrations: Migration[]): Promise<void> {
+  return engine.transaction(async (connection) => {
+    const run = (text: string) => connection.query({ sql: text }, []);
+    await connection.lock('schema', [{ owner: SHARED }]);
+    await run('create table if not exists migrations (version integer primary key)');
+    const applied = (await run('select version from migrations')).length;
+    if (applied > migrations.length) {
+      throw invalid(
+        `The store has format ${applied}, from a newer Watchfloor; this one reads up to ${migrations.length}.`,
+      );
+    }
+    for (const [index, migration] of [...migrations.entries()].slice(applied)) {
+      for (const statement of statementsOf(migration, engine)) await run(statement);
+      await run(`insert into migrations (version) values (${index + 1})`);
+    }
+    await engine.afterMigrations(connection, applied < migrations.length);
+  });
+}

@@ -1,0 +1,90 @@
+import {
+  AliasNode,
+  AndNode,
+  type DeleteQueryNode,
+  IdentifierNode,
+  type KyselyPlugin,
+  OnNode,
+  type OperationNode,
+  OperationNodeTransformer,
+  ParensNode,
+  type SelectQueryNode,
+  sql,
+  TableNode,
+  type UpdateQueryNode,
+  WhereNode,
+} from 'kysely';
+import { VIEWER } from './query.ts';
+import { SHARED, type TableRules } from './schema.ts';
+
+function tableOf(source: OperationNode): { name: string; alias: string } | undefined {
+  if (TableNode.is(source)) return { name: source.table.identifier.name, alias: source.table.identifier.name };
+  if (AliasNode.is(source) && TableNode.is(source.node) && IdentifierNode.is(source.alias)) {
+    return { name: source.node.table.identifier.name, alias: source.alias.name };
+  }
+  return undefined;
+}
+
+const both = (given: OperationNode | undefined, added: OperationNode) =>
+  given ? AndNode.create(ParensNode.create(given), added) : added;
+
+class OwnerScope extends OperationNodeTransformer {
+  readonly #tables: Record<string, TableRules>;
+
+  constructor(tables: Record<string, TableRules>) {
+    super();
+    this.#tables = tables;
+  }
+
+  #visible(source: OperationNode): OperationNode | undefined {
+    const table = tableOf(source);
+    if (!table) return undefined;
+    const owner = sql.ref(`${table.alias}.owner`);
+    const ownOrShared = sql`${owner} in (${sql.lit(SHARED)}, ${VIEWER})`;
+    if (!this.#tables[table.name]?.overlaid) return ownOrShared.toOperationNode();
+    return sql`${ownOrShared} and (${owner} = ${VIEWER} or not exists (
+      select 1 from ${sql.table(table.name)} as own
+      where own.owner = ${VIEWER} and own.id = ${sql.ref(`${table.alias}.id`)}))`.toOperationNode();
+  }
+
+  #owned<T extends UpdateQueryNode | DeleteQueryNode>(query: T): T {
+    if (query.joins || ('using' in query && query.using) || (query.kind === 'UpdateQueryNode' && query.from)) {
+      throw new Error('A change names one table; use a subquery for the others.');
+    }
+    return { ...query, where: WhereNode.create(both(query.where?.where, sql`owner = ${VIEWER}`.toOperationNode())) };
+  }
+
+  protected override transformSelectQuery(node: SelectQueryNode): SelectQueryNode {
+    const query = super.transformSelectQuery(node);
+    let where = query.where?.where;
+    for (const source of query.from?.froms ?? []) {
+      const visible = this.#visible(source);
+      if (visible) where = both(where, visible);
+    }
+    const joins = query.joins?.map((join) => {
+      const visible = this.#visible(join.table);
+      return visible ? { ...join, on: OnNode.create(both(join.on?.on, visible)) } : join;
+    });
+    return { ...query, joins, where: where && WhereNode.create(where) };
+  }
+
+  protected override transformUpdateQuery(node: UpdateQueryNode): UpdateQueryNode {
+    return this.#owned(super.transformUpdateQuery(node));
+  }
+
+  protected override transformDeleteQuery(node: DeleteQueryNode): DeleteQueryNode {
+    return this.#owned(super.transformDeleteQuery(node));
+  }
+}
+
+/**
+ * The tenant boundary. Every table that a query reads, in a join or a subquery too, is narrowed to the shared rows
+ * and the viewer's own, and every change to the viewer's own.
+ */
+export function ownerScope(tables: Record<string, TableRules>): KyselyPlugin {
+  const scope = new OwnerScope(tables);
+  return {
+    transformQuery: ({ node }) => scope.transformNode(node),
+    transformResult: async ({ result }) => result,
+  };
+}

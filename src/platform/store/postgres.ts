@@ -1,0 +1,124 @@
+import { type BinaryOperationNode, PostgresQueryCompiler } from 'kysely';
+import pg from 'pg';
+import PgBoss from 'pg-boss';
+import { remember } from '../collections.ts';
+import { StoreUnavailable } from '../errors.ts';
+import type { Log } from '../log.ts';
+import { type Connection, type Engine, type Job, LOCK_SUBJECTS, type WritingConnection } from './engine.ts';
+import { createBuilder, isListTest } from './query.ts';
+
+const QUEUE = 'watchfloor';
+
+// Connection, authorisation, missing database, resources, operator intervention, input and output, read-only.
+const OUTAGE = /^(08|28|3D|53|57|58|25006)/;
+
+class Compiler extends PostgresQueryCompiler {
+  protected override visitBinaryOperation(node: BinaryOperationNode): void {
+    if (!isListTest(node)) {
+      super.visitBinaryOperation(node);
+      return;
+    }
+    this.visitNode(node.leftOperand);
+    this.append(' = any(');
+    this.visitNode(node.rightOperand);
+    this.append(')');
+  }
+}
+
+function outageOr(error: unknown): unknown {
+  return error instanceof pg.DatabaseError && !OUTAGE.test(error.code ?? '') ? error : new StoreUnavailable(error);
+}
+
+const connectionOf = (client: pg.Pool | pg.PoolClient): Connection => ({
+  async query({ sql, name }, parameters) {
+    try {
+      return (await client.query({ text: sql, name, values: parameters as unknown[] })).rows;
+    } catch (error) {
+      throw outageOr(error);
+    }
+  },
+});
+
+const insertNames = new Map<string, string>();
+
+function writingConnectionOf(client: pg.PoolClient): WritingConnection {
+  const { query } = connectionOf(client);
+  return {
+    query,
+    async insert({ table, columns, conflict }, rows) {
+      const list = `"${columns.join('", "')}"`;
+      const sql = `insert into ${table} (${list}) select ${list} from json_populate_recordset(null::${table}, $1) ${conflict}`;
+      const name = remember(insertNames, sql, () => `i${insertNames.size}`);
+      await query({ sql, name }, [JSON.stringify(rows)]);
+    },
+    async lock(subject, owners) {
+      const locks = owners.map(
+        ({ owner, shared }) =>
+          `pg_advisory_xact_lock${shared ? '_shared' : ''}(${LOCK_SUBJECTS.indexOf(subject)}, ${owner})`,
+      );
+      await query({ sql: `select ${locks}` }, []);
+    },
+  };
+}
+
+const bossDatabase = ({ query }: Connection) => ({
+  executeSql: async (sql: string, values: unknown[]) => ({ rows: (await query({ sql }, values)) ?? [] }),
+});
+
+export function openPostgres(url: string, log: Log): Engine {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+  const pool = new pg.Pool({ connectionString: url, types, max: 12, connectionTimeoutMillis: 10_000, keepAlive: true });
+  // A broken connection fails its next query; unheard, its error event would end the process.
+  pool.on('connect', (client) => client.on('error', () => {}));
+  pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
+
+  const pooled = connectionOf(pool);
+  const boss = new PgBoss({ db: bossDatabase(pooled), schedule: false });
+  boss.on('error', (err) => log.warn({ err }, 'Upkeep of the job queue failed'));
+
+  return {
+    builder: createBuilder(() => new Compiler()),
+    // The "C" collation orders and folds text as SQLite does.
+    columnTypes: { id: 'uuid', text: 'text collate "C"', integer: 'bigint', boolean: 'boolean', json: 'json' },
+    narrowTableSuffix: '',
+    query: pooled.query,
+    async transaction(work) {
+      const client = await pool.connect().catch((error) => Promise.reject(outageOr(error)));
+      const connection = writingConnectionOf(client);
+      let broken = false;
+      try {
+        await connection.query({ sql: 'begin' }, []);
+        const value = await work(connection);
+        await connection.query({ sql: 'commit' }, []);
+        return value;
+      } catch (error) {
+        await client.query('rollback').catch(() => {
+          broken = true;
+        });
+        throw error;
+      } finally {
+        client.release(broken);
+      }
+    },
+    jobs: {
+      async add(connection, job) {
+        await boss.send(QUEUE, job, { singletonKey: `${job.name} ${job.owner}`, db: bossDatabase(connection) });
+      },
+      async take() {
+        const [taken] = await boss.fetch<Job>(QUEUE);
+        if (taken) await boss.deleteJob(QUEUE, taken.id);
+        return taken?.data;
+      },
+    },
+    async afterMigrations() {
+      await boss.start();
+      await boss.createQueue(QUEUE, { name: QUEUE, policy: 'short', retryLimit: 0 });
+    },
+    async close() {
+      await boss.stop({ graceful: false });
+      if (!pool.ending) await pool.end();
+    },
+  };
+}

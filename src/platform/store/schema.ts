@@ -1,0 +1,36 @@
+/** Whom a row belongs to: an account's number, or SHARED. It never appears in an answer. */
+export type Owner = number;
+export const SHARED: Owner = 0;
+
+/** Row types by table name. src/schema adds the product's tables to this interface. */
+export interface Tables {
+  owners: { owner: Owner; last_stamp: number };
+}
+export type TableName = keyof Tables;
+
+/** A row as it is written: the transaction supplies the owner. */
+export type NewRow<T extends TableName> = Omit<Tables[T], 'owner'>;
+
+export interface TableRules {
+  /** The primary key, after `owner`. */
+  key: string[];
+  /** An account's row hides the shared row of the same `id` from that account. */
+  overlaid?: true;
+}
+
+export type ColumnType = 'id' | 'text' | 'integer' | 'boolean' | 'json';
+
+/** Both calls put `owner` first, so no key or index can be declared without it. */
+export interface SchemaEditor {
+  /** A type that ends in `?` allows null. A `narrow` table holds little beside its key, and is stored in key order. */
+  table(name: string, columns: Record<string, ColumnType | `${ColumnType}?`>, key: string[], layout?: 'narrow'): void;
+  /** `acrossOwners` puts the owner last, for the few look-ups that have to find it. */
+  index(table: string, columns: string[], kind?: 'unique' | 'acrossOwners'): void;
+}
+
+export type Migration = (edit: SchemaEditor) => void;
+
+export interface Schema {
+  tables: Record<TableName, TableRules>;
+  migrations: Migration[];
+}

@@ -1,0 +1,201 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import Database from 'better-sqlite3';
+import { type BinaryOperationNode, SqliteQueryCompiler } from 'kysely';
+import { remember } from '../collections.ts';
+import { StoreUnavailable } from '../errors.ts';
+import type { Engine, Job, Row, Statement, WritingConnection } from './engine.ts';
+import { createBuilder, isListTest } from './query.ts';
+
+const LOCK_WAIT_MS = 15_000;
+const LONGEST_TURN_MS = 10;
+const OUTAGE = /^SQLITE_(BUSY|FULL|IOERR|CANTOPEN|READONLY|CORRUPT|NOTADB)/;
+
+class Compiler extends SqliteQueryCompiler {
+  protected override visitBinaryOperation(node: BinaryOperationNode): void {
+    if (!isListTest(node)) {
+      super.visitBinaryOperation(node);
+      return;
+    }
+    this.visitNode(node.leftOperand);
+    this.append(' in (select value from json_each(');
+    this.visitNode(node.rightOperand);
+    this.append('))');
+  }
+}
+
+const COLUMN_TYPES = { id: 'text', text: 'text', integer: 'integer', boolean: 'boolean', json: 'json text' };
+const DECODERS: Record<string, (stored: never) => unknown> = { boolean: Boolean, 'json text': JSON.parse };
+
+function encode(value: unknown): unknown {
+  if (typeof value === 'boolean') return Number(value);
+  return typeof value === 'object' && value !== null ? JSON.stringify(value) : value;
+}
+
+type Run = (values: unknown[]) => Row[];
+
+function prepare(db: Database.Database, sql: string): Run {
+  const statement = db.prepare<[unknown[]], unknown[]>(sql);
+  if (!statement.reader) {
+    return (values) => {
+      statement.run(values);
+      return [];
+    };
+  }
+  const columns = statement.columns().map(({ name, type }) => ({ name, decode: DECODERS[type?.toLowerCase() ?? ''] }));
+  // Building the objects here is faster than letting the driver build them.
+  statement.raw();
+  return (values) =>
+    statement.all(values).map((cells) => {
+      const row: Row = {};
+      let index = 0;
+      for (const { name, decode } of columns) {
+        const cell = cells[index++];
+        row[name] = decode && cell !== null ? decode(cell as never) : cell;
+      }
+      return row;
+    });
+}
+
+function connect(file: string, pragmas: string[]) {
+  const db = new Database(file);
+  for (const pragma of pragmas) db.pragma(pragma);
+  const prepared = new Map<string, Run>();
+
+  function run({ sql, name }: Statement, parameters: readonly unknown[] = []): Row[] {
+    try {
+      const statement = name ? remember(prepared, name, () => prepare(db, sql)) : prepare(db, sql);
+      return statement(parameters.map(encode));
+    } catch (error) {
+      const outage = !db.open || (error instanceof Database.SqliteError && OUTAGE.test(error.code));
+      throw outage ? new StoreUnavailable(error) : error;
+    }
+  }
+  return { db, run };
+}
+
+const kept = (sql: string): Statement => ({ sql, name: sql });
+
+/**
+ * Without statistics SQLite takes `owner = ?` for a narrow test and scans whole tenants. Fixed figures say otherwise,
+ * and give every store the same plans whatever its size.
+ */
+async function fixQueryPlans(connection: WritingConnection): Promise<void> {
+  const run = (sql: string, ...values: unknown[]) => connection.query({ sql }, values);
+  await run('analyze sqlite_schema');
+  await run('delete from sqlite_stat1');
+  const indexes = await run(`select t.name as tbl, iif(t.wr and i.origin = 'pk', t.name, i.name) as idx,
+      (select json_group_array(name) from pragma_index_info(i.name)) as columns
+    from pragma_table_list t, pragma_index_list(t.name) i where t.schema = 'main'`);
+  for (const { tbl, idx, columns } of indexes) {
+    const names: string[] = JSON.parse(String(columns));
+    const rowsPerValue = names.map((name, at) => (at === 0 && name === 'owner' ? 500_000 : names.length - at));
+    await run('insert into sqlite_stat1 values (?, ?, ?)', tbl, idx, `1000000 ${rowsPerValue.join(' ')}`);
+  }
+  await run('analyze sqlite_schema');
+}
+
+export function openSqlite(dataDir: string): Engine {
+  const file = join(dataDir, 'watchfloor.db');
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  // Exclusive creation: closing a second descriptor of an open database would drop this process's locks on it.
+  try {
+    closeSync(openSync(file, 'wx', 0o600));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  }
+  // A lock wait inside SQLite would stop the event loop, so the writer never waits there.
+  const writer = connect(file, ['journal_mode = wal', 'synchronous = full', 'secure_delete = on', 'busy_timeout = 0']);
+  const reader = connect(file, ['query_only = on']);
+  let lastWrite: Promise<unknown> = Promise.resolve();
+  let turnStart = 0;
+
+  async function letOthersRun(): Promise<void> {
+    if (performance.now() - turnStart < LONGEST_TURN_MS) return;
+    await setImmediate();
+    turnStart = performance.now();
+  }
+
+  const connection: WritingConnection = {
+    async query(statement, parameters) {
+      await letOthersRun();
+      return writer.run(statement, parameters);
+    },
+    async insert({ table, columns, conflict }, rows) {
+      await letOthersRun();
+      const statement = kept(
+        `insert into ${table} ("${columns.join('", "')}") values (${columns.map(() => '?')}) ${conflict}`,
+      );
+      for (const row of rows)
+        writer.run(
+          statement,
+          columns.map((column) => row[column]),
+        );
+    },
+    // There is one writer at a time.
+    async lock() {},
+  };
+
+  async function begin(): Promise<void> {
+    const deadline = performance.now() + LOCK_WAIT_MS;
+    for (;;) {
+      try {
+        writer.run(kept('begin immediate'));
+        turnStart = performance.now();
+        return;
+      } catch (error) {
+        const busy = ((error as Error).cause as { code?: string } | undefined)?.code?.startsWith('SQLITE_BUSY');
+        if (!busy || performance.now() > deadline) throw error;
+        await setTimeout(1);
+      }
+    }
+  }
+
+  function transaction<T>(work: (connection: WritingConnection) => Promise<T>): Promise<T> {
+    const result = lastWrite.then(async () => {
+      await begin();
+      try {
+        const value = await work(connection);
+        writer.run(kept('commit'));
+        return value;
+      } finally {
+        if (writer.db.inTransaction) writer.run(kept('rollback'));
+      }
+    });
+    lastWrite = result.catch(() => {});
+    return result;
+  }
+
+  return {
+    builder: createBuilder(() => new Compiler()),
+    columnTypes: COLUMN_TYPES,
+    narrowTableSuffix: 'without rowid',
+    query: async (statement, parameters) => reader.run(statement, parameters),
+    transaction,
+    jobs: {
+      async add(within, { name, owner }) {
+        await within.query(kept('insert into jobs (name, owner) values (?, ?) on conflict do nothing'), [name, owner]);
+      },
+      async take() {
+        if (reader.run(kept('select 1 from jobs limit 1')).length === 0) return undefined;
+        const oldest = kept('delete from jobs where rowid = (select min(rowid) from jobs) returning name, owner');
+        const [job] = await transaction((within) => within.query(oldest, []));
+        return job as Job | undefined;
+      },
+    },
+    async afterMigrations(within, changed) {
+      if (!changed) return;
+      await within.query(
+        { sql: 'create table if not exists jobs (name text, owner integer, unique (owner, name))' },
+        [],
+      );
+      await fixQueryPlans(within);
+    },
+    async close() {
+      await lastWrite;
+      reader.db.close();
+      writer.db.close();
+    },
+  };
+}

@@ -1,0 +1,144 @@
+import { groupBy } from '../collections.ts';
+import type { Log } from '../log.ts';
+import type { Settings } from '../settings.ts';
+import type { Clock, Micros } from '../time.ts';
+import type { Engine, Job, WritingConnection } from './engine.ts';
+import {
+  type Change,
+  createReader,
+  insertRows,
+  type OnConflict,
+  type Reader,
+  type UnboundChange,
+  type View,
+} from './handles.ts';
+import { migrate } from './migrate.ts';
+import { ownerScope } from './owner-scope.ts';
+import { type Builder, createBinder, list } from './query.ts';
+import { type Owner, type Schema, SHARED, type TableName } from './schema.ts';
+
+export interface Store {
+  view(owner: Owner): View;
+  /**
+   * Accounts change their own rows side by side, while a change of the shared rows runs alone. So a change sees
+   * nothing move under it, and stamps follow the order of commits for everyone who can see them.
+   */
+  change<T>(owner: Owner, work: (change: Change) => Promise<T>): Promise<T>;
+  /** Reads beyond the tenant boundary. No endpoint is given this. */
+  unbound: Reader;
+  changeUnbound<T>(work: (change: UnboundChange) => Promise<T>): Promise<T>;
+  takeJob(): Promise<Job | undefined>;
+  /** Calls back after each commit of this process that enqueued a job. */
+  onJob(listener: () => void): void;
+  close(): Promise<void>;
+}
+
+const lastStamp = (db: Builder) => db.selectFrom('owners').select((eb) => eb.fn.max('last_stamp').as('stamp'));
+
+/** Every change that the reader can see has an earlier stamp, and every change yet to commit will not. */
+export async function watermark(reader: Reader): Promise<Micros> {
+  return ((await reader.first(lastStamp, {}))?.stamp ?? 0) + 1;
+}
+
+export async function openStore(settings: Settings, schema: Schema, clock: Clock, log: Log): Promise<Store> {
+  const engine = settings.databaseUrl
+    ? (await import('./postgres.ts')).openPostgres(settings.databaseUrl, log)
+    : (await import('./sqlite.ts')).openSqlite(settings.dataDir);
+  try {
+    await migrate(engine, schema.migrations);
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+  return createStore(engine, schema, clock);
+}
+
+function createStore(engine: Engine, schema: Schema, clock: Clock): Store {
+  const bindScoped = createBinder(engine.builder.withPlugin(ownerScope(schema.tables)));
+  const bindUnscoped = createBinder(engine.builder);
+  const jobListeners: (() => void)[] = [];
+
+  const writerOf = (connection: WritingConnection, onConflict: OnConflict) => (table: TableName, rows: object[]) =>
+    insertRows(connection, table, schema.tables[table].key, rows, onConflict);
+
+  async function transact<T>(work: (connection: WritingConnection, unbound: UnboundChange) => Promise<T>): Promise<T> {
+    let enqueued = false;
+    const result = await engine.transaction((connection) =>
+      work(connection, {
+        ...createReader(connection, bindUnscoped, SHARED),
+        insert: writerOf(connection, 'fail'),
+        add: writerOf(connection, 'add'),
+        lock: (subject, owners) =>
+          connection.lock(
+            subject,
+            owners.toSorted((a, b) => a - b).map((owner) => ({ owner })),
+          ),
+        enqueue(name, owner) {
+          enqueued = true;
+          return engine.jobs.add(connection, { name, owner });
+        },
+      }),
+    );
+    if (enqueued) for (const listener of jobListeners) listener();
+    return result;
+  }
+
+  async function changeAs<T>(
+    owner: Owner,
+    connection: WritingConnection,
+    unbound: UnboundChange,
+    work: (change: Change) => Promise<T>,
+  ) {
+    const reader = createReader(connection, bindScoped, owner);
+    // Every account sees a shared change, so its stamps must pass every account's watermark.
+    const floor = await watermark(owner === SHARED ? unbound : reader);
+    let next = floor;
+    const owned = (rows: object[]) => rows.map((row) => ({ ...row, owner }));
+    const change: Change = {
+      ...reader,
+      owner,
+      unbound,
+      insert: (table, rows) => writerOf(connection, 'fail')(table, owned(rows)),
+      put: (table, rows) => writerOf(connection, 'replace')(table, owned(rows)),
+      stamp() {
+        next = Math.max(next, clock());
+        return next++;
+      },
+      enqueue: (job) => unbound.enqueue(job, owner),
+      async eachOverlay(table, ids, update) {
+        if (owner !== SHARED) return;
+        const overlays = await unbound.all((db) =>
+          db.selectFrom(table).select(['owner', 'id']).where('id', 'in', list(ids)).where('owner', '<>', SHARED),
+        );
+        for (const [account, rows] of groupBy(overlays, (row) => row.owner)) {
+          await changeAs(account, connection, unbound, (own) =>
+            update(
+              own,
+              rows.map((row) => row.id),
+            ),
+          );
+        }
+      },
+    };
+    const result = await work(change);
+    if (next !== floor) await change.put('owners', [{ last_stamp: next - 1 }]);
+    return result;
+  }
+
+  return {
+    view(owner) {
+      const { all, first } = createReader(engine, bindScoped, owner);
+      return { owner, all, first };
+    },
+    change: (owner, work) =>
+      transact(async (connection, unbound) => {
+        await connection.lock('content', owner === SHARED ? [{ owner }] : [{ owner: SHARED, shared: true }, { owner }]);
+        return changeAs(owner, connection, unbound, work);
+      }),
+    unbound: createReader(engine, bindUnscoped, SHARED),
+    changeUnbound: (work) => transact((_, unbound) => work(unbound)),
+    takeJob: () => engine.jobs.take(),
+    onJob: (listener) => void jobListeners.push(listener),
+    close: () => engine.close(),
+  };
+}
