@@ -1,0 +1,40 @@
+import { hash } from 'node:crypto';
+import { findEntities } from './entities/entities.ts';
+import type { FoundEntity, Hint } from './entities/types.ts';
+import { extractIndicators } from './indicators/extract.ts';
+import type { IgnoredValue, Indicator } from './indicators/types.ts';
+import { profileReport } from './profile/profile.ts';
+import type { ReportProfile } from './profile/types.ts';
+import type { ReportText } from './report-text.ts';
+
+export interface AnalysisInput extends ReportText {
+  hints: Hint[];
+}
+
+export interface Analysis {
+  indicators: Indicator[];
+  ignored: IgnoredValue[];
+  entities: FoundEntity[];
+  profile: ReportProfile;
+  /** The same for two copies of one report. */
+  fingerprint: string;
+}
+
+export function analyse(report: AnalysisInput): Analysis {
+  const whole = `${report.title}\n${report.text}`;
+  const { indicators, ignored } = extractIndicators(report);
+  const entities = findEntities(whole, report.hints);
+  const threats = entities.filter(({ type }) => type === 'threat-actor' || type === 'malware');
+  const profile = profileReport(report, {
+    cves: entities.filter(({ type }) => type === 'vulnerability').length,
+    indicators: indicators.length,
+    threatNames: threats.flatMap(({ name, mentions }) => [name, ...mentions]),
+  });
+  return {
+    indicators,
+    ignored,
+    entities,
+    profile,
+    fingerprint: hash('sha256', whole.trim(), 'base64url').slice(0, 22),
+  };
+}

@@ -1,0 +1,5 @@
+/** What the spellings of one name have in common: "APT 29", "apt-29" and "APT29" share a key. */
+export function nameKey(name: string): string {
+  const folded = name.normalize('NFKD').toLowerCase();
+  return folded.replace(/[^\p{L}\p{N}]+/gu, '') || folded;
+}

@@ -1,0 +1,151 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import {
+  createAccount,
+  listAccounts,
+  lockAccounts,
+  requireAccount,
+  updateAccount,
+} from '../features/accounts/accounts.ts';
+import { createKey, type KeyOptions, listKeys, revokeKey } from '../features/accounts/keys.ts';
+import { addUser, deactivateUser, listUsers, requireUser } from '../features/accounts/users.ts';
+import { invalid } from '../platform/errors.ts';
+import { anyCase, integer, oneOf, time } from '../platform/http/parameters.ts';
+import { SCOPES, type Scope } from '../platform/http/scopes.ts';
+import type { UnboundChange } from '../platform/store/handles.ts';
+import { systemClock } from '../platform/time.ts';
+import { ROLES, type Role } from '../schema/access.ts';
+import { print, printTable, readAs, withStore } from './support.ts';
+
+const credits = readAs(integer(0, 10 ** 15, 'credits'));
+
+function scopes(text: string): Scope[] {
+  return (text.match(/[^\s,]+/g) ?? []).map((typed) => {
+    const scope = anyCase(SCOPES)(typed);
+    if (!scope) throw new InvalidArgumentError(`${typed} is not a scope. The scopes are ${SCOPES.join(', ')}.`);
+    return scope;
+  });
+}
+
+const changing = <T>(work: (change: UnboundChange) => Promise<T>) =>
+  withStore((store) =>
+    store.changeUnbound(async (change) => {
+      await lockAccounts(change);
+      return work(change);
+    }),
+  );
+
+export function addAccountCommands(accounts: Command): void {
+  accounts
+    .command('create <name>')
+    .description('Create an account with its owner')
+    .requiredOption('--owner <email>', "the owner's email address")
+    .option('--credits <n>', 'credits a month (default: 1000000)', credits)
+    .action(async (name: string, options: { owner: string; credits?: number }, command: Command) => {
+      const id = await changing(async (change) => {
+        const account = await createAccount(change, name, options.credits, systemClock());
+        await addUser(change, account, { email: options.owner, role: 'owner' }, systemClock());
+        return account.id;
+      });
+      print(command, { id }, `Created account ${id}`);
+    });
+
+  accounts
+    .command('list')
+    .description("List the accounts, with this month's use of credits")
+    .action(async (_, command: Command) =>
+      printTable(command, await withStore((store) => listAccounts(store.unbound, systemClock()))),
+    );
+
+  accounts
+    .command('update <id>')
+    .description("Change an account's name or credits")
+    .option('--name <name>', 'the new name')
+    .option('--credits <n>', 'credits a month, this month included', credits)
+    .action(async (typed: string, options: { name?: string; credits?: number }, command: Command) => {
+      if (options.name === undefined && options.credits === undefined) throw invalid('Give --name or --credits.');
+      const id = await changing(async (change) => {
+        const account = await requireAccount(change, typed);
+        await updateAccount(change, account, options);
+        return account.id;
+      });
+      print(command, { id }, `Updated account ${id}`);
+    });
+}
+
+export function addUserCommands(users: Command): void {
+  users
+    .command('add <email>')
+    .description('Add a user, or give a present or former user another role')
+    .requiredOption('--account <id>', 'the account')
+    .requiredOption('--role <role>', ROLES.join(', '), readAs(oneOf(ROLES, 'role')))
+    .action(async (email: string, { account, role }: { account: string; role: Role }, command: Command) => {
+      const { id } = await changing(async (change) =>
+        addUser(change, await requireAccount(change, account), { email, role }, systemClock()),
+      );
+      print(command, { id }, `${email} is an active ${role}`);
+    });
+
+  users
+    .command('deactivate <email>')
+    .description('Deactivate a user; the keys they created then get 409')
+    .requiredOption('--account <id>', 'the account')
+    .action(async (email: string, { account }: { account: string }, command: Command) => {
+      const id = await changing(async (change) => {
+        const user = await requireUser(change, await requireAccount(change, account), email);
+        await deactivateUser(change, user);
+        return user.id;
+      });
+      print(command, { id }, `Deactivated ${email}`);
+    });
+
+  users
+    .command('list')
+    .description("List an account's users")
+    .requiredOption('--account <id>', 'the account')
+    .action(async ({ account }: { account: string }, command: Command) =>
+      printTable(
+        command,
+        await withStore(async ({ unbound }) => listUsers(unbound, await requireAccount(unbound, account))),
+      ),
+    );
+}
+
+export function addKeyCommands(keys: Command): void {
+  keys
+    .command('create')
+    .description('Create a key, and show its secret this once')
+    .requiredOption('--account <id>', 'the account')
+    .requiredOption('--user <email>', 'the owner or admin who creates it')
+    .option('--name <name>', 'what it is for')
+    .option('--scopes <a,b>', 'its scopes (default: every read scope)', scopes)
+    .option('--rate-limit <n>', 'requests a minute (default: 1200)', readAs(integer(1, 10 ** 9, 'rate')))
+    .option('--credit-cap <n>', "the most it may spend of the account's credits in a month", credits)
+    .option('--expires <date>', 'when it stops working, in UTC', readAs(time('expiry')))
+    .option('--test', 'give it the svc_test_ prefix')
+    .action(async (options: KeyOptions & { account: string; user: string }, command: Command) => {
+      const key = await changing(async (change) => {
+        const user = await requireUser(change, await requireAccount(change, options.account), options.user);
+        return createKey(change, user, options, systemClock());
+      });
+      print(command, key, `Created key ${key.id}\nIts secret is shown only this once:\n\n  ${key.secret}\n`);
+    });
+
+  keys
+    .command('list')
+    .description('List keys, without their secrets')
+    .option('--account <id>', 'only this account')
+    .action(async ({ account }: { account?: string }, command: Command) => {
+      const rows = await withStore(async ({ unbound }) =>
+        listKeys(unbound, account === undefined ? undefined : await requireAccount(unbound, account), systemClock()),
+      );
+      printTable(command, rows);
+    });
+
+  keys
+    .command('revoke <id>')
+    .description('Revoke a key; a running server refuses it within seconds')
+    .action(async (id: string, _, command: Command) => {
+      const key = await changing((change) => revokeKey(change, id, systemClock()));
+      print(command, key, `Revoked key ${key.id}`);
+    });
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { messageOf } from '../platform/errors.ts';
+import { VERSION } from '../platform/version.ts';
+import { addAccountCommands, addKeyCommands, addUserCommands } from './access.ts';
+import { addImportCommand } from './import.ts';
+import { addServeCommand } from './serve.ts';
+
+const program = new Command('watchfloor')
+  .description('A self-hosted, multi-tenant threat intelligence API')
+  .version(VERSION)
+  .option('--json', 'print the result as JSON')
+  .configureHelp({ showGlobalOptions: true })
+  .showSuggestionAfterError(false);
+
+addServeCommand(program);
+addAccountCommands(program.command('accounts').description('Manage accounts, which are the tenants'));
+addUserCommands(program.command('users').description("Manage an account's users"));
+addKeyCommands(program.command('keys').description('Manage API keys'));
+addImportCommand(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  program.error(`error: ${messageOf(error).replace(/\s+/g, ' ')}`);
+}

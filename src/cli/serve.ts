@@ -1,0 +1,68 @@
+import { fileURLToPath } from 'node:url';
+import type { Command } from 'commander';
+import { ensureOperator } from '../features/accounts/first-start.ts';
+import { invalid } from '../platform/errors.ts';
+import { oneOf } from '../platform/http/parameters.ts';
+import { readSettings } from '../platform/settings.ts';
+import { systemClock } from '../platform/time.ts';
+import { print, readAs } from './support.ts';
+
+const ROLES = ['api', 'worker'] as const;
+
+function welcome(
+  url: string,
+  { accountId, email, secret }: { accountId: string; email: string; secret: string },
+): string {
+  const example = fileURLToPath(new URL('../../examples/report.json', import.meta.url)).replaceAll("'", "'\\''");
+  return `
+This is the first start, so Watchfloor created account ${accountId}, owned by ${email}.
+Here is a key with every scope. It is shown only this once.
+
+  export WATCHFLOOR_KEY=${secret}
+
+Ingest an example report, then read what was found in it:
+
+  curl ${url}/api/v1/events/ingest/ -H 'X-API-Key: ${secret}' -H 'Content-Type: application/json' -d '@${example}'
+  curl ${url}/api/v1/threat-events/ -H "X-API-Key: $WATCHFLOOR_KEY"
+  curl ${url}/api/v1/iocs/ -H "X-API-Key: $WATCHFLOOR_KEY"
+`;
+}
+
+async function serve({ role }: { role?: (typeof ROLES)[number] }, command: Command): Promise<void> {
+  const settings = readSettings(process.env);
+  const { createLog } = await import('../platform/log.ts');
+  const { startService } = await import('../server/service.ts');
+  const log = createLog(settings.logLevel);
+  const service = await startService(settings, log, { role }).catch((error) => {
+    throw error.code === 'EADDRINUSE'
+      ? invalid(`Port ${settings.port} is in use. Set WATCHFLOOR_PORT to another.`)
+      : error;
+  });
+
+  // A terminal signals npm and this process alike, and npm passes its signal on, so one request may arrive twice.
+  const stopping = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+
+  // Only now that the port is ours, since a key that is never shown is lost.
+  const { url } = service;
+  const first = role === 'worker' ? undefined : await ensureOperator(service.store, systemClock());
+  const status =
+    role === 'worker'
+      ? `Watchfloor is working; health at ${url}/healthz`
+      : `Watchfloor is listening on ${url}; the reference is at ${url}/docs`;
+  print(
+    command,
+    { url, account_id: first?.accountId, secret: first?.secret },
+    status + (first ? `\n${welcome(url, first)}` : ''),
+  );
+
+  log.info({ signal: await stopping }, 'Stopping');
+  await service.stop();
+}
+
+export function addServeCommand(program: Command): void {
+  program
+    .command('serve')
+    .description('Run the service')
+    .option('--role <role>', 'api or worker (default: both)', readAs(oneOf(ROLES, 'role')))
+    .action(serve);
+}

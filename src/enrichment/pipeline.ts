@@ -1,0 +1,106 @@
+import type { Analysis, AnalysisInput } from '../analysis/analyse.ts';
+import { recordSightings } from '../features/iocs/sightings.ts';
+import { linkEntities } from '../features/library/entities.ts';
+import { textsOf } from '../features/reports/queries.ts';
+import {
+  type Claim,
+  claimReports,
+  dequeue,
+  ENRICH,
+  isHopeless,
+  ownersWithDueReports,
+  releaseReports,
+  standing,
+} from '../features/reports/queue.ts';
+import { placeReport } from '../features/threat-events/match.ts';
+import { refreshThreatEvents } from '../features/threat-events/refresh.ts';
+import { unique } from '../platform/collections.ts';
+import { found, StoreUnavailable } from '../platform/errors.ts';
+import type { JobKind } from '../platform/jobs/runner.ts';
+import { createThreads, LimitExceeded, type Threads } from '../platform/jobs/threads.ts';
+import type { Log } from '../platform/log.ts';
+import type { Change } from '../platform/store/handles.ts';
+import type { Owner } from '../platform/store/schema.ts';
+import type { Store } from '../platform/store/store.ts';
+import type { Clock } from '../platform/time.ts';
+import type { Report } from '../schema/intelligence.ts';
+
+export type Analyser = Threads<AnalysisInput[], Analysis[]>;
+
+export const createAnalyser = (): Analyser =>
+  createThreads('enrichment/analysis-thread.js', { seconds: 30, megabytes: 768 });
+
+/** Stores what was found in one report, matches it, and marks it complete. Returns its occurrence. */
+async function complete(change: Change, report: Report, analysis: Analysis): Promise<string> {
+  const { indicators, ignored, entities, profile, fingerprint } = analysis;
+  const knownIocIds = await recordSightings(change, report, indicators);
+  await change.insert(
+    'ignored_values',
+    ignored.map(({ kind, value, reason }, place) => ({ report_id: report.id, place, kind, value, reason })),
+  );
+  const analysed = {
+    ...report,
+    // A customer's document stays one, whatever it reads like.
+    report_type: report.report_type === 'news' ? profile.reportType : report.report_type,
+    report_subtype: profile.reportSubtype,
+    criticality: profile.criticality,
+    sectors: profile.sectors,
+    regions: profile.regions,
+    ioc_count: indicators.length,
+    findings: {
+      description: profile.description,
+      event_class: profile.eventClass,
+      event_type: profile.eventType,
+      source_countries: profile.sourceCountries,
+      victims: profile.victims,
+      ...(await linkEntities(change, report.id, entities)),
+    },
+  };
+  const placement = await placeReport(change, analysed, fingerprint, knownIocIds);
+  await change.put('reports', [{ ...analysed, ...placement, status: 'complete', updated_at: change.stamp() }]);
+  return placement.threat_event_id;
+}
+
+/** Claim, analyse in a thread, then commit the results and `complete` together. */
+export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, log: Log): JobKind {
+  async function enrich(owner: Owner, claims: Claim[]): Promise<void> {
+    if (claims.some(isHopeless)) throw new LimitExceeded('the worker stopped on it every time');
+    const texts = await store.view(owner).all(textsOf, { ids: claims.map(({ report }) => report.id) });
+    const inputs = claims.map(({ report: { id, title, source, url } }) => {
+      // A report that was deleted after its claim has no text, and its claim will not stand.
+      const { text = '', hints = [] } = texts.find(({ report_id }) => report_id === id) ?? {};
+      return { title, source, url, text, hints };
+    });
+    const analyses = await analyser.run(inputs);
+    const results = claims.map((claim, index) => ({ ...claim, analysis: found(analyses[index]) }));
+
+    await store.change(owner, async (change) => {
+      const current = await standing(change, results);
+      const touched: string[] = [];
+      for (const { report, analysis } of current) touched.push(await complete(change, report, analysis));
+      await refreshThreatEvents(change, unique(touched));
+      await dequeue(
+        change,
+        current.map(({ report }) => report.id),
+      );
+    });
+  }
+
+  return {
+    name: ENRICH,
+    due: () => ownersWithDueReports(store.unbound, clock()),
+    async run(owner) {
+      const claims = await store.change(owner, (change) => claimReports(change, clock()));
+      if (claims.length === 0) return false;
+      try {
+        await enrich(owner, claims);
+      } catch (err) {
+        if (err instanceof StoreUnavailable) throw err;
+        log.error({ err, reports: claims.map(({ report }) => report.id) }, 'Enrichment failed');
+        const reason = `Enrichment failed: ${err instanceof LimitExceeded ? err.message : 'an internal error occurred'}.`;
+        await store.change(owner, (change) => releaseReports(change, claims, reason, clock()));
+      }
+      return true;
+    },
+  };
+}

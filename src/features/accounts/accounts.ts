@@ -1,0 +1,67 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { invalid } from '../../platform/errors.ts';
+import { readId } from '../../platform/ids.ts';
+import type { Reader, UnboundChange } from '../../platform/store/handles.ts';
+import { SHARED, type Tables } from '../../platform/store/schema.ts';
+import { oneLine, quoted } from '../../platform/text.ts';
+import { type Micros, monthOf } from '../../platform/time.ts';
+
+export type OwnedAccount = Tables['accounts'];
+
+const DEFAULT_MONTHLY_CREDITS = 1_000_000;
+const MAX_NAME_LENGTH = 200;
+
+export function readName(text: string): string {
+  const name = oneLine(text);
+  if (!name || name.length > MAX_NAME_LENGTH) throw invalid(`A name must be 1 to ${MAX_NAME_LENGTH} characters long.`);
+  return name;
+}
+
+/** Changes to accounts, users and keys are rare, so they take one lock and run one at a time. */
+export const lockAccounts = (change: UnboundChange) => change.lock('accounts', [SHARED]);
+
+export async function createAccount(change: UnboundChange, name: string, credits: number | undefined, now: Micros) {
+  const highest = await change.first((db) => db.selectFrom('owners').select((eb) => eb.fn.max('owner').as('owner')));
+  const account: OwnedAccount = {
+    owner: (highest?.owner ?? SHARED) + 1,
+    id: randomUUID(),
+    name: readName(name),
+    secret: randomBytes(32).toString('hex'),
+    monthly_credits: credits ?? DEFAULT_MONTHLY_CREDITS,
+    created_at: now,
+  };
+  await change.insert('owners', [{ owner: account.owner, last_stamp: 0 }]);
+  await change.insert('accounts', [account]);
+  return account;
+}
+
+export async function requireAccount(reader: Reader, typed: string): Promise<OwnedAccount> {
+  const id = readId(typed.trim());
+  const account = id && (await reader.first((db) => db.selectFrom('accounts').selectAll().where('id', '=', id)));
+  if (!account) throw invalid(`No account has the id ${quoted(typed)}. "watchfloor accounts list" shows the ids.`);
+  return account;
+}
+
+export async function updateAccount(
+  change: UnboundChange,
+  account: OwnedAccount,
+  to: { name?: string; credits?: number },
+) {
+  const values = { name: readName(to.name ?? account.name), monthly_credits: to.credits ?? account.monthly_credits };
+  await change.run((db) => db.updateTable('accounts').set(values).where('owner', '=', account.owner));
+}
+
+export const listAccounts = (reader: Reader, now: Micros) =>
+  reader.all((db) =>
+    db
+      .selectFrom('accounts')
+      .leftJoin('credit_use as pool', (join) =>
+        join
+          .onRef('pool.owner', '=', 'accounts.owner')
+          .on('pool.month', '=', monthOf(now))
+          .onRef('pool.holder_id', '=', 'accounts.id'),
+      )
+      .select(['id', 'name', 'monthly_credits'])
+      .select((eb) => eb.fn.coalesce('pool.used', eb.lit(0)).as('credits_used'))
+      .orderBy('accounts.owner'),
+  );

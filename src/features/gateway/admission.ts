@@ -1,0 +1,74 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Refusal } from '../../platform/errors.ts';
+import type { Endpoint } from '../../platform/http/endpoint.ts';
+import { refusalFor } from '../../platform/http/failures.ts';
+import type { Store } from '../../platform/store/store.ts';
+import { counted } from '../../platform/text.ts';
+import { type Clock, SECOND, secondsUntil } from '../../platform/time.ts';
+import { createAuthenticator, type Key } from './authentication.ts';
+import { type Balance, outOfCredits } from './credits.ts';
+import type { Ledger } from './ledger.ts';
+import { createRateCounter } from './rate-limit.ts';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Set once the request is authenticated. */
+    key: Key | undefined;
+  }
+}
+
+export function showBalance(reply: FastifyReply, { limit, remaining }: Balance): void {
+  reply.header('x-credits-limit', limit).header('x-credits-remaining', remaining);
+}
+
+export function createAdmission(store: Store, ledger: Ledger, clock: Clock) {
+  const authenticate = createAuthenticator(store.unbound);
+  const countCall = createRateCounter();
+
+  return {
+    /** The checks that need no body, in the promised order: 401, 409, 429 for the rate, 403. */
+    async admit(request: FastifyRequest, reply: FastifyReply, endpoint?: Endpoint): Promise<void> {
+      const now = clock();
+      reply.header('cache-control', 'no-store');
+      const key = await authenticate(request.headers, now);
+      request.key = key;
+      const { calls, endsAt } = countCall(key.keyId, now);
+      reply
+        .header('x-ratelimit-limit', key.rateLimit)
+        .header('x-ratelimit-remaining', Math.max(0, key.rateLimit - calls))
+        .header('x-ratelimit-reset', Math.ceil(endsAt / SECOND));
+      if (!key.creatorIsActive) {
+        throw new Refusal(409, 'The user who created this key is no longer active on the account. Rotate the key.');
+      }
+      if (calls > key.rateLimit) {
+        throw new Refusal(
+          429,
+          `Rate limit exceeded: this key may make ${counted(key.rateLimit, 'request')} a minute.`,
+          {
+            'retry-after': secondsUntil(endsAt, now),
+          },
+        );
+      }
+      const missing = endpoint?.scopes.filter((scope) => !key.scopes.has(scope)) ?? [];
+      if (missing.length > 0) throw new Refusal(403, `Missing scope: ${missing.join(', ')}`);
+    },
+
+    async refuse(error: unknown, request: FastifyRequest, reply: FastifyReply, cost = 0): Promise<FastifyReply> {
+      let refusal = refusalFor(error, request);
+      if (request.key && refusal.status !== 503) {
+        const now = clock();
+        const balance = await ledger.balance(request.key.keyId, now).catch(() => undefined);
+        if (balance) showBalance(reply, balance);
+        // Credits are checked before existence, and the check before the handler may have gone by an older balance.
+        if (balance && refusal.status === 404 && balance.remaining < cost) refusal = outOfCredits(cost, balance, now);
+      }
+      return reply
+        .removeHeader('content-disposition')
+        .removeHeader('x-sync-watermark')
+        .code(refusal.status)
+        .headers(refusal.headers)
+        .type('application/json')
+        .send({ detail: refusal.message });
+    },
+  };
+}

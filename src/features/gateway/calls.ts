@@ -1,0 +1,114 @@
+import { Readable } from 'node:stream';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { found, invalid } from '../../platform/errors.ts';
+import { API_ROOT, type Call, type Endpoint } from '../../platform/http/endpoint.ts';
+import { originOf } from '../../platform/http/origin.ts';
+import { createPager } from '../../platform/http/paging.ts';
+import { readQuery } from '../../platform/http/parameters.ts';
+import { readId } from '../../platform/ids.ts';
+import type { Settings } from '../../platform/settings.ts';
+import type { Change } from '../../platform/store/handles.ts';
+import type { Store } from '../../platform/store/store.ts';
+import type { Clock } from '../../platform/time.ts';
+import type { Answer } from '../../schema/access.ts';
+import { showBalance } from './admission.ts';
+import type { Charge } from './credits.ts';
+import { type Attempt, attemptOf, earlierAnswer, keepAnswer } from './idempotency.ts';
+import type { Ledger } from './ledger.ts';
+
+export interface Surroundings {
+  settings: Settings;
+  store: Store;
+  clock: Clock;
+}
+
+const JSON_TYPE = 'application/json; charset=utf-8';
+
+/** Runs an admitted request: 400, then credits, then the handler with its 404, and the debit last of all. */
+export function createCaller({ settings, store, clock }: Surroundings, ledger: Ledger) {
+  function callOf(endpoint: Endpoint, request: FastifyRequest, reply: FastifyReply) {
+    const key = found(request.key);
+    const sent = request.query as Record<string, string>;
+    const query = readQuery(endpoint.query ?? {}, sent);
+    if (!endpoint.body && Object.keys(request.body ?? {}).length > 0) throw invalid('This endpoint takes no body.');
+    const typed = request.params as Record<string, string>;
+    const path = API_ROOT + endpoint.path.replace(/:(\w+)/g, (_, name) => typed[name]?.toLowerCase() ?? '');
+    const view = store.view(key.owner);
+    const origin = originOf(settings, request.headers.host, request.socket.localPort);
+    const setHeader = (name: string, value: string) => void reply.header(name, value);
+    const page = createPager({ view, secret: key.account.secret, origin, path, query: sent, setHeader });
+    const attempt = 'write' in endpoint ? attemptOf(request, path) : undefined;
+    const params = Object.fromEntries(Object.entries(typed).map(([name, id]) => [name, found(readId(id))]));
+    const call: Call<typeof query> = {
+      caller: key,
+      view,
+      origin,
+      now: clock(),
+      params,
+      query,
+      body: request.body,
+      page,
+    };
+    return { call, attempt, charge: { key, endpoint: endpoint.name, credits: endpoint.cost, at: call.now } };
+  }
+
+  function writeOnce(charge: Charge, attempt: Attempt | undefined, write: (change: Change) => Promise<Answer>) {
+    return store.change(charge.key.owner, async (change) => {
+      const earlier = attempt && (await earlierAnswer(change, attempt, charge.at));
+      if (earlier)
+        return { answer: earlier, balance: await ledger.balance(charge.key.keyId, charge.at, change.unbound) };
+      await ledger.check(charge, change.unbound);
+      const answer = await write(change);
+      if (attempt) await keepAnswer(change, attempt, answer, charge.at);
+      return { answer, balance: await ledger.chargeWithin(change.unbound, charge) };
+    });
+  }
+
+  /** The error goes on to cut the connection, so that the client cannot take a part for the whole. */
+  async function* refundedOnFailure(chunks: AsyncIterable<string>, charge: Charge, request: FastifyRequest) {
+    const iterator = chunks[Symbol.asyncIterator]();
+    for (;;) {
+      // Only a failure to produce is refunded. A client that hangs up shows as an error at the `yield`.
+      const next = await iterator.next().catch((error) => {
+        ledger.refund(charge).catch((err) => request.log.error({ err }, 'A refund failed'));
+        throw error;
+      });
+      if (next.done) return;
+      yield next.value;
+    }
+  }
+
+  return async function run(endpoint: Endpoint, request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
+    const { call: validated, attempt, charge } = callOf(endpoint, request, reply);
+    const call = { ...validated, prepared: await endpoint.prepare?.(validated) };
+    reply.code(endpoint.status ?? 200);
+
+    if ('write' in endpoint) {
+      const { answer, balance } = await writeOnce(charge, attempt, async (change) => {
+        const result = await endpoint.write({ ...call, view: change, change });
+        return {
+          body: result === undefined ? '' : String(reply.serialize(result)),
+          location: endpoint.location?.(result),
+        };
+      });
+      showBalance(reply, balance);
+      if (answer.location) reply.header('location', call.origin + API_ROOT + answer.location);
+      return answer.body ? reply.type(JSON_TYPE).send(answer.body) : reply.send();
+    }
+
+    await ledger.check(charge);
+    if ('download' in endpoint) {
+      const { contentType, filename, chunks } = await endpoint.download(call);
+      showBalance(reply, await ledger.charge(charge));
+      if (filename) reply.header('content-disposition', `attachment; filename="${filename}"`);
+      return reply
+        .type(contentType)
+        .send(Readable.from(refundedOnFailure(chunks, charge, request), { objectMode: false }));
+    }
+
+    // Serialised before the debit, so that an answer which cannot be written is not charged.
+    const body = reply.serialize(await endpoint.handle(call));
+    showBalance(reply, await ledger.charge(charge));
+    return reply.type(JSON_TYPE).send(body);
+  };
+}

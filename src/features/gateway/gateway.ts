@@ -1,0 +1,67 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { groupBy } from '../../platform/collections.ts';
+import { notFound, Refusal } from '../../platform/errors.ts';
+import { MEGABYTE } from '../../platform/http/bodies.ts';
+import { API_ROOT, type Endpoint } from '../../platform/http/endpoint.ts';
+import { createAdmission } from './admission.ts';
+import { createCaller, type Surroundings } from './calls.ts';
+import { createLedger } from './ledger.ts';
+
+const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
+
+/** Puts endpoints behind keys, rate limits, scopes and credits. */
+export function createGateway(surroundings: Surroundings) {
+  const ledger = createLedger(surroundings.store);
+  const { admit, refuse } = createAdmission(surroundings.store, ledger, surroundings.clock);
+  const run = createCaller(surroundings, ledger);
+
+  /** For a request that no route takes. Under the API root the key is still checked first. */
+  async function turnAway(request: FastifyRequest, reply: FastifyReply, refusal = notFound()): Promise<FastifyReply> {
+    try {
+      if (request.url.startsWith(`${API_ROOT}/`)) await admit(request, reply);
+    } catch (error) {
+      return refuse(error, request, reply);
+    }
+    return refuse(refusal, request, reply);
+  }
+
+  function mount(app: FastifyInstance, endpoints: Endpoint[]): void {
+    app.decorateRequest('key', undefined);
+    app.setErrorHandler((error, request, reply) => refuse(error, request, reply));
+    app.setNotFoundHandler((request, reply) => turnAway(request, reply));
+
+    for (const endpoint of endpoints) {
+      const response = 'response' in endpoint && endpoint.response;
+      app.route({
+        method: endpoint.method,
+        url: API_ROOT + endpoint.path,
+        exposeHeadRoute: false,
+        bodyLimit: endpoint.bodyLimit ?? MEGABYTE,
+        schema: {
+          ...(endpoint.body && { body: endpoint.body }),
+          ...(response && { response: { [endpoint.status ?? 200]: response } }),
+        },
+        onRequest: (request, reply) => admit(request, reply, endpoint),
+        handler: (request, reply) => run(endpoint, request, reply),
+        errorHandler: (error, request, reply) => refuse(error, request, reply, endpoint.cost),
+      });
+    }
+
+    for (const [path, served] of groupBy(endpoints, (endpoint) => endpoint.path)) {
+      const allowed: string[] = served.map(({ method }) => method);
+      const allow = allowed.join(', ');
+      const wrongMethod = (request: FastifyRequest, reply: FastifyReply) =>
+        turnAway(request, reply, new Refusal(405, `This path takes ${allow}.`, { allow }));
+      app.route({
+        method: METHODS.filter((method) => !allowed.includes(method)),
+        url: API_ROOT + path,
+        exposeHeadRoute: false,
+        // Answered before the body is read, which could only give another error.
+        onRequest: wrongMethod,
+        handler: wrongMethod,
+      });
+    }
+  }
+
+  return { mount, turnAway };
+}

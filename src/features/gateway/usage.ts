@@ -1,0 +1,70 @@
+import Type from 'typebox';
+import { groupBy } from '../../platform/collections.ts';
+import { endpoint } from '../../platform/http/endpoint.ts';
+import { parameter } from '../../platform/http/parameters.ts';
+import { Time } from '../../platform/http/shapes.ts';
+import type { Builder, Slots } from '../../platform/store/query.ts';
+import { formatTime, monthOf, parseTime, startOfNextMonth } from '../../platform/time.ts';
+import { readBalance } from './credits.ts';
+
+const Use = { calls: Type.Integer(), credits: Type.Integer() };
+
+const Usage = Type.Object({
+  month: Type.String({ description: 'The UTC month, as YYYY-MM.' }),
+  credits_limit: Type.Integer(),
+  credits_used: Type.Integer({ description: 'By this key.' }),
+  credits_remaining: Type.Integer({ description: "What is left of the account's pool, or of the key's cap if less." }),
+  resets_at: Time(),
+  days: Type.Array(
+    Type.Object({
+      date: Type.String({ format: 'date' }),
+      ...Use,
+      endpoints: Type.Array(Type.Object({ endpoint: Type.String(), ...Use })),
+    }),
+  ),
+});
+
+const useOfKey = (db: Builder, $: Slots<{ keyId: string; first: string; last: string }>) =>
+  db
+    .selectFrom('key_usage')
+    .select(['day', 'endpoint', 'calls', 'credits'])
+    .where('key_id', '=', $.keyId)
+    .where('day', '>=', $.first)
+    .where('day', '<=', $.last)
+    .orderBy('day')
+    .orderBy('endpoint');
+
+const total = (rows: { calls: number; credits: number }[]) => ({
+  calls: rows.reduce((sum, { calls }) => sum + calls, 0),
+  credits: rows.reduce((sum, { credits }) => sum + credits, 0),
+});
+
+export const getUsage = endpoint({
+  method: 'GET',
+  path: '/usage/',
+  name: 'getUsage',
+  tag: 'Usage',
+  summary: "Read the calling key's use of credits",
+  scopes: [],
+  cost: 0,
+  query: {
+    month: parameter('A UTC month; this one by default.', 'a month, such as 2026-03', (text) =>
+      /^\d{4}-\d\d$/.test(text) ? parseTime(`${text}-01`) : null,
+    ),
+  },
+  response: Usage,
+  async handle({ view, caller, query, now }) {
+    const within = query.month ?? now;
+    const month = monthOf(within);
+    const rows = await view.all(useOfKey, { keyId: caller.keyId, first: `${month}-01`, last: `${month}-31` });
+    const { limit, remaining } = await readBalance(view, caller.keyId, within);
+    return {
+      month,
+      credits_limit: limit,
+      credits_used: total(rows).credits,
+      credits_remaining: remaining,
+      resets_at: formatTime(startOfNextMonth(within)),
+      days: [...groupBy(rows, ({ day }) => day)].map(([date, endpoints]) => ({ date, ...total(endpoints), endpoints })),
+    };
+  },
+});

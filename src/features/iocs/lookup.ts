@@ -1,0 +1,29 @@
+import { readValue } from '../../analysis/indicators/read-value.ts';
+import { groupBy, unique } from '../../platform/collections.ts';
+import type { View } from '../../platform/store/handles.ts';
+import type { Builder, Slots } from '../../platform/store/query.ts';
+import { oneLine } from '../../platform/text.ts';
+import { holds, keysToLookUp } from './lookup-keys.ts';
+import { presentIoc } from './shapes.ts';
+
+export const iocsByKey = (db: Builder, $: Slots<{ keys: string[] }>) =>
+  db.selectFrom('iocs').selectAll().where('lookup_key', 'in', $.keys);
+
+/** One answer for each value, in the order asked. */
+export async function lookUp(view: View, values: string[]) {
+  const asked = values.map((value) => {
+    const observable = readValue(oneLine(value)) ?? { kind: 'other' as const, value: oneLine(value) };
+    return { value, observable, keys: keysToLookUp(observable) };
+  });
+  const rows = await view.all(iocsByKey, { keys: unique(asked.flatMap(({ keys }) => keys)) });
+  const live = rows.filter(({ retracted }) => !retracted).sort((a, b) => b.created_at - a.created_at);
+  const byKey = groupBy(live, (ioc) => ioc.lookup_key);
+
+  return asked.map(({ value, observable, keys }) => {
+    const results = keys
+      .flatMap((key) => byKey.get(key) ?? [])
+      .filter((ioc) => ioc.kind !== 'cidr' || holds(ioc.value, observable.value))
+      .map(presentIoc);
+    return { value, found: results.length > 0, results };
+  });
+}

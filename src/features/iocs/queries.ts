@@ -1,0 +1,85 @@
+import { sql } from 'kysely';
+import { refang } from '../../analysis/indicators/refang.ts';
+import { IOC_KINDS, VERDICTS } from '../../analysis/indicators/types.ts';
+import { readTlp, TLPS } from '../../formats/tlp.ts';
+import { flag, integer, oneOf, text, time, type Values } from '../../platform/http/parameters.ts';
+import { listing } from '../../platform/store/listing.ts';
+import { type Builder, given, type Slots } from '../../platform/store/query.ts';
+import type { Micros } from '../../platform/time.ts';
+
+export const IOC_FILTERS = {
+  kind: oneOf(IOC_KINDS, 'Only this kind.'),
+  verdict: oneOf(VERDICTS, 'Only this verdict.'),
+  tlp: oneOf(TLPS, 'Only this marking.', readTlp),
+  search: text(3, 2000, 'Only values that contain this, in any case, defanged or not.'),
+  whitelisted: flag('Only whitelisted values, or only the others.'),
+  min_confidence: integer(0, 100, 'Only this confidence or more.'),
+};
+
+/** Only the whole list can be synced: a value can leave an occurrence without changing itself. */
+export const SINCE = time('Sync: what changed at or after this time, oldest change first, retractions included.');
+
+type IocFilters = Values<typeof IOC_FILTERS> & { since?: Micros | undefined };
+
+export type IocSelection = IocFilters & { threatEventId?: string; watermark?: Micros };
+
+/** Turns the search text into a pattern in which it stands for itself. Both engines fold ASCII letters only. */
+export function selectionOf(filters: IocFilters, threatEventId?: string): IocSelection {
+  const { kind, verdict, tlp, whitelisted, min_confidence, since } = filters;
+  const literal = filters.search && refang(filters.search).replace(/[!%_]/g, '!$&');
+  const search = literal && `%${literal.replace(/[A-Z]+/g, (letters) => letters.toLowerCase())}%`;
+  return { kind, verdict, tlp, search, whitelisted, min_confidence, since, threatEventId };
+}
+
+const selected = (db: Builder, $: Slots<IocSelection>) =>
+  db
+    .selectFrom('iocs')
+    .selectAll('iocs')
+    .where((eb) =>
+      eb.and(
+        given([
+          $.kind && eb('kind', '=', $.kind),
+          $.verdict && eb('verdict', '=', $.verdict),
+          $.tlp && eb('tlp', '=', $.tlp),
+          $.search && sql<boolean>`lower(value) like ${$.search} escape '!'`,
+          $.whitelisted && sql<boolean>`(whitelist_reason is not null) = ${$.whitelisted}`,
+          // A retracted row has no confidence, and must still reach a client that once passed this filter.
+          $.min_confidence && eb.or([eb('confidence', '>=', $.min_confidence), eb('retracted', '=', true)]),
+          $.since ? eb('updated_at', '>=', $.since) : eb('retracted', '=', false),
+          $.watermark && eb('updated_at', '<', $.watermark),
+          $.threatEventId &&
+            eb(
+              'iocs.id',
+              'in',
+              eb
+                .selectFrom('reports')
+                .innerJoin('sightings', (join) =>
+                  join.onRef('sightings.owner', '=', 'reports.owner').onRef('sightings.report_id', '=', 'reports.id'),
+                )
+                .select('ioc_id')
+                .where('threat_event_id', '=', $.threatEventId),
+            ),
+        ]),
+      ),
+    );
+
+export const newestIocs = listing(selected, { table: 'iocs', by: ['created_at', 'id'], direction: 'desc' });
+
+export const changedIocs = listing(selected, { table: 'iocs', by: ['updated_at', 'id'], direction: 'asc' });
+
+export const iocsOfReport = listing(
+  (db: Builder, $: Slots<{ reportId: string }>) =>
+    db
+      .selectFrom('sightings')
+      .innerJoin('iocs', (join) => join.onRef('iocs.owner', '=', 'sightings.owner').onRef('iocs.id', '=', 'ioc_id'))
+      .selectAll('iocs')
+      .select(['place', 'evidence'])
+      .where('report_id', '=', $.reportId),
+  { table: 'sightings', by: ['place'], direction: 'asc' },
+);
+
+export const ignoredOfReport = listing(
+  (db: Builder, $: Slots<{ reportId: string }>) =>
+    db.selectFrom('ignored_values').select(['place', 'kind', 'value', 'reason']).where('report_id', '=', $.reportId),
+  { table: 'ignored_values', by: ['place'], direction: 'asc' },
+);

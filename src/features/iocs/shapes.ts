@@ -1,0 +1,48 @@
+import Type, { type Static } from 'typebox';
+import { IOC_KINDS, VERDICTS } from '../../analysis/indicators/types.ts';
+import { TLPS } from '../../formats/tlp.ts';
+import { Id, Nullable, OneOf, Time } from '../../platform/http/shapes.ts';
+import { formatTime } from '../../platform/time.ts';
+import type { Ioc } from '../../schema/intelligence.ts';
+
+export const IocRow = Type.Object({
+  id: Id(),
+  kind: OneOf(IOC_KINDS),
+  value: Type.String({ description: 'Refanged and normalised.' }),
+  tlp: OneOf(TLPS),
+  verdict: OneOf(VERDICTS),
+  confidence: Nullable(Type.Integer({ description: '0 to 100.' })),
+  whitelisted: Type.Boolean(),
+  whitelist_reason: Nullable(Type.String()),
+  retracted: Type.Boolean({ description: 'No report supports it any more. Only a sync lists such rows.' }),
+  first_seen: Time('The timestamp of its earliest report.'),
+  last_seen: Time('The timestamp of its latest report.'),
+  valid_until: Nullable(Time('Null for a kind that does not age.')),
+  report_count: Type.Integer(),
+  created_at: Time(),
+  updated_at: Time(),
+});
+
+export const LookupResult = Type.Object({
+  value: Type.String({ description: 'As it was asked.' }),
+  found: Type.Boolean(),
+  results: Type.Array(IocRow),
+});
+
+export const presentIoc = (ioc: Omit<Ioc, 'lookup_key'>): Static<typeof IocRow> => ({
+  id: ioc.id,
+  kind: ioc.kind,
+  value: ioc.value,
+  tlp: ioc.tlp,
+  verdict: ioc.verdict,
+  confidence: ioc.confidence,
+  whitelisted: ioc.whitelist_reason !== null,
+  whitelist_reason: ioc.whitelist_reason,
+  retracted: ioc.retracted,
+  first_seen: formatTime(ioc.first_seen),
+  last_seen: formatTime(ioc.last_seen),
+  valid_until: ioc.valid_until === null ? null : formatTime(ioc.valid_until),
+  report_count: ioc.report_count,
+  created_at: formatTime(ioc.created_at),
+  updated_at: formatTime(ioc.updated_at),
+});

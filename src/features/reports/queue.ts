@@ -1,0 +1,113 @@
+import type { Change, Reader } from '../../platform/store/handles.ts';
+import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
+import { MINUTE, type Micros, SECOND } from '../../platform/time.ts';
+import type { PendingReport, Report } from '../../schema/intelligence.ts';
+
+export const ENRICH = 'enrich';
+
+/** A report that a worker took and did not finish in this time is taken again. */
+const LEASE = 0.75 * MINUTE;
+const MAX_ATTEMPTS = 3;
+const RETRY_DELAY = 5 * SECOND;
+const BATCH_REPORTS = 50;
+const BATCH_CHARACTERS = 500_000;
+
+export async function queueReports(change: Change, reports: { id: string; length: number }[]): Promise<void> {
+  if (reports.length === 0) return;
+  await change.insert(
+    'pending_reports',
+    reports.map(({ id, length }) => ({ report_id: id, length, attempts: 0, queued_at: change.stamp(), due_at: 0 })),
+  );
+  await change.enqueue(ENRICH);
+}
+
+const owing = (db: Builder, $: Slots<{ now: Micros }>) =>
+  db.selectFrom('pending_reports').select('owner').distinct().where('due_at', '<=', $.now);
+
+export const ownersWithDueReports = async (store: Reader, now: Micros) =>
+  (await store.all(owing, { now })).map(({ owner }) => owner);
+
+const due = (db: Builder, $: Slots<{ now: Micros }>) =>
+  db
+    .selectFrom('pending_reports')
+    .selectAll()
+    .where('owner', '=', VIEWER)
+    .where('due_at', '<=', $.now)
+    .orderBy('queued_at')
+    .limit(BATCH_REPORTS);
+
+const pendingById = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db.selectFrom('pending_reports').selectAll().where('report_id', 'in', $.ids);
+
+const deletePending = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db.deleteFrom('pending_reports').where('report_id', 'in', $.ids);
+
+const reportsById = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db.selectFrom('reports').selectAll().where('owner', '=', VIEWER).where('id', 'in', $.ids);
+
+export const dequeue = (change: Change, ids: string[]) => change.run(deletePending, { ids });
+
+/** A report that has been tried before goes alone, so that one which breaks the analysis fails no other. */
+function batchOf(waiting: PendingReport[]): PendingReport[] {
+  let characters = 0;
+  const end = waiting.findIndex(({ attempts, length }, index) => {
+    characters += length;
+    return index > 0 && (attempts > 0 || waiting[0]?.attempts !== 0 || characters > BATCH_CHARACTERS);
+  });
+  return end < 0 ? waiting : waiting.slice(0, end);
+}
+
+export interface Claim {
+  report: Report;
+  attempts: number;
+}
+
+/** Takes the owner's next reports, oldest first, and marks them as in progress. */
+export async function claimReports(change: Change, now: Micros): Promise<Claim[]> {
+  const batch = batchOf(await change.all(due, { now })).map((row) => ({
+    ...row,
+    attempts: row.attempts + 1,
+    due_at: now + LEASE,
+  }));
+  if (batch.length === 0) return [];
+  await change.put('pending_reports', batch);
+  const rows = await change.all(reportsById, { ids: batch.map(({ report_id }) => report_id) });
+  const claims = batch.flatMap(({ report_id, attempts }) => {
+    const row = rows.find(({ id }) => id === report_id);
+    return row ? { report: { ...row, status: 'in_progress' as const, updated_at: change.stamp() }, attempts } : [];
+  });
+  await change.put(
+    'reports',
+    claims.map(({ report }) => report),
+  );
+  return claims;
+}
+
+/** Whether a worker has already died, without a word, on the last attempt that the report is given. */
+export const isHopeless = ({ attempts }: Claim) => attempts > MAX_ATTEMPTS;
+
+/** The claims that still stand: the report was not deleted meanwhile, nor taken over by another worker. */
+export async function standing<T extends Claim>(
+  change: Change,
+  claims: T[],
+): Promise<(T & { pending: PendingReport })[]> {
+  const rows = await change.all(pendingById, { ids: claims.map(({ report }) => report.id) });
+  return claims.flatMap((claim) => {
+    const pending = rows.find(({ report_id }) => report_id === claim.report.id);
+    return pending?.attempts === claim.attempts ? { ...claim, pending } : [];
+  });
+}
+
+/** Gives the reports another attempt, or fails those that have had their last. */
+export async function releaseReports(change: Change, claims: Claim[], reason: string, now: Micros): Promise<void> {
+  for (const { report, attempts, pending } of await standing(change, claims)) {
+    if (attempts < MAX_ATTEMPTS) {
+      await change.put('pending_reports', [{ ...pending, due_at: now + (attempts - 1) * RETRY_DELAY }]);
+    } else {
+      await dequeue(change, [report.id]);
+      await change.put('reports', [
+        { ...report, status: 'failed', failure_reason: reason, updated_at: change.stamp() },
+      ]);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import { invalid, Refusal } from '../../platform/errors.ts';
+import { MEGABYTE } from '../../platform/http/bodies.ts';
+import { cleanText, oneLine, readHttpUrl } from '../../platform/text.ts';
+import { DAY, type Micros } from '../../platform/time.ts';
+
+export const MAX_TEXT_BYTES = 5 * MEGABYTE;
+/** JSON may spend six bytes on one character, so what carries a text may be this much larger than it. */
+export const MAX_ENCODED_BYTES = 6 * MAX_TEXT_BYTES + 2 * MEGABYTE;
+
+const MAX_LENGTHS = { title: 1000, source: 200, url: 2048 };
+const YEAR_2200 = 84_006 * DAY;
+
+/** A report as someone sent it, through the API or in a file. */
+export interface Submitted {
+  title?: string | null | undefined;
+  text?: string | null | undefined;
+  description?: string | null | undefined;
+  source?: string | null | undefined;
+  url?: string | null | undefined;
+}
+
+export interface Submission {
+  title: string;
+  text: string;
+  source: string | null;
+  url: string | null;
+  publishedAt: Micros | null;
+}
+
+function line(field: keyof typeof MAX_LENGTHS, typed: string | null | undefined): string | null {
+  const value = oneLine(typed ?? '');
+  const limit = MAX_LENGTHS[field];
+  if (value.length > limit && (value.length > 2 * limit || [...value].length > limit)) {
+    throw invalid(`${field} is longer than the limit of ${limit.toLocaleString('en-US')} characters.`);
+  }
+  return value || null;
+}
+
+function body(field: 'text' | 'description', typed: string | null | undefined): string | null {
+  if (!typed) return null;
+  if (Buffer.byteLength(typed) > MAX_TEXT_BYTES) {
+    throw new Refusal(413, `${field} is larger than the limit of ${MAX_TEXT_BYTES / MEGABYTE} MB.`);
+  }
+  const text = cleanText(typed);
+  return /\S/.test(text) ? text : null;
+}
+
+function link(typed: string | null | undefined): string | null {
+  const written = line('url', typed);
+  if (!written) return null;
+  const url = readHttpUrl(written);
+  if (!url) throw invalid('url must be an http:// or https:// address.');
+  // A link is shown as it was given, unless it holds something that no address may.
+  return /^https?:\/\/[\w.~:/?#[\]@!$&'()*+,;=%-]+$/i.test(written) ? written : url.href;
+}
+
+export function readSubmission(submitted: Submitted, publishedAt: Micros | null): Submission {
+  const title = line('title', submitted.title);
+  if (!title) throw invalid('title is required and must not be blank.');
+  const text = body('text', submitted.text) ?? body('description', submitted.description);
+  if (!text) throw invalid('text (or its alias, description) is required and must not be blank.');
+  if (publishedAt !== null && (publishedAt < 0 || publishedAt >= YEAR_2200)) {
+    throw invalid('published_at must lie between the years 1970 and 2199.');
+  }
+  return { title, text, source: line('source', submitted.source), url: link(submitted.url), publishedAt };
+}

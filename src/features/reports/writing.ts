@@ -1,0 +1,94 @@
+import Type from 'typebox';
+import { found, invalid, notFound } from '../../platform/errors.ts';
+import { endpoint } from '../../platform/http/endpoint.ts';
+import { TIME_FORMAT } from '../../platform/http/parameters.ts';
+import { Fields, Maybe } from '../../platform/http/shapes.ts';
+import type { View } from '../../platform/store/handles.ts';
+import type { Owner } from '../../platform/store/schema.ts';
+import { parseTime } from '../../platform/time.ts';
+import { eraseReport } from './erase.ts';
+import { HINT_FIELDS, readHints, resolveHints } from './hints.ts';
+import { storeReports } from './intake.ts';
+import { requireReport, requireReportWithText } from './queries.ts';
+import { queueReports } from './queue.ts';
+import { Receipt, receiptFor, reportPath } from './shapes.ts';
+import { MAX_ENCODED_BYTES, readSubmission } from './submission.ts';
+
+const tag = 'Reports';
+
+export const ingestReport = endpoint({
+  method: 'POST',
+  path: '/events/ingest/',
+  name: 'ingestReport',
+  tag,
+  summary: 'Ingest a report, private to this account',
+  description: 'Enrichment starts at once. Poll the address in `Location` until the report is `complete` or `failed`.',
+  scopes: ['events.write'],
+  cost: 10,
+  status: 202,
+  bodyLimit: MAX_ENCODED_BYTES,
+  body: Fields({
+    title: Type.String({ description: 'Up to 1,000 characters.' }),
+    text: Maybe(Type.String({ description: 'Plain text, up to 5 MB. Required unless `description` is given.' })),
+    description: Maybe(Type.String({ description: 'An alias of `text`, which wins if both are given.' })),
+    source: Maybe(Type.String({ description: "The publisher; the account's name by default." })),
+    url: Maybe(Type.String({ description: 'A link to the report. It is never fetched.' })),
+    published_at: Maybe(Type.String({ description: 'An ISO 8601 date or date and time; now by default.' })),
+    ...HINT_FIELDS,
+  }),
+  response: Receipt,
+  prepare({ body }) {
+    const publishedAt = body.published_at ? parseTime(body.published_at) : null;
+    if (body.published_at && publishedAt === null) throw invalid(`published_at must be ${TIME_FORMAT}.`);
+    return { submission: readSubmission(body, publishedAt), hints: readHints(body) };
+  },
+  async write(call) {
+    const { submission, hints } = call.prepared;
+    const source = submission.source ?? call.caller.account.name;
+    const [id] = await storeReports(call.change, [
+      { ...submission, source, module: 'upload', hints: await resolveHints(call.view, hints) },
+    ]);
+    return receiptFor(call, found(id));
+  },
+  location: (receipt) => reportPath(receipt.event_instance_id),
+});
+
+function own<T extends { owner: Owner }>(view: View, report: T): T {
+  if (report.owner !== view.owner) throw notFound();
+  return report;
+}
+
+export const retryReport = endpoint({
+  method: 'POST',
+  path: '/events/:id/retry/',
+  name: 'retryReport',
+  tag,
+  summary: "Enrich one of the account's failed reports again",
+  scopes: ['events.write'],
+  status: 202,
+  response: Receipt,
+  async write(call) {
+    const { change } = call;
+    const { text, ...report } = own(change, await requireReportWithText(call));
+    if (report.status !== 'failed')
+      throw invalid(`Only a failed report can be retried; its enrichment_status is ${report.status}.`);
+    await change.put('reports', [{ ...report, status: 'new', failure_reason: null, updated_at: change.stamp() }]);
+    await queueReports(change, [{ id: report.id, length: text.length }]);
+    return receiptFor(call, report.id);
+  },
+  location: (receipt) => reportPath(receipt.event_instance_id),
+});
+
+export const deleteReport = endpoint({
+  method: 'DELETE',
+  path: '/events/:id/',
+  name: 'deleteReport',
+  tag,
+  summary: "Erase one of the account's own reports",
+  description: 'What only this report supported is retracted, and syncs say so.',
+  scopes: ['events.write'],
+  status: 204,
+  async write(call) {
+    await eraseReport(call.change, own(call.view, await requireReport(call)));
+  },
+});

@@ -1,0 +1,53 @@
+import { hash } from 'node:crypto';
+import { linesOf } from '../../formats/json-lines.ts';
+import { readWrittenTime } from '../../formats/written-time.ts';
+import { invalid, messageOf, Refusal } from '../../platform/errors.ts';
+import { MEGABYTE } from '../../platform/http/bodies.ts';
+import { MAX_ENCODED_BYTES, readSubmission, type Submission } from '../reports/submission.ts';
+
+export type Item = { place: string } & ({ submission: Submission; identity: string } | { skipped: string });
+
+function parse(text: string): unknown {
+  try {
+    // A JSON array written one item to a line differs only by these commas.
+    return JSON.parse(text.trim().replace(/,$/, ''));
+  } catch (error) {
+    throw invalid(`it is not one whole JSON object (${messageOf(error)}).`);
+  }
+}
+
+function readLine(text: string | null): Submission {
+  if (text === null) throw invalid(`it is longer than the limit of ${MAX_ENCODED_BYTES / MEGABYTE} MB.`);
+  const record = parse(text);
+  if (typeof record !== 'object' || record === null || Array.isArray(record)) {
+    throw invalid('it is not a JSON object. JSON Lines has one object on each line.');
+  }
+  const values = new Map(
+    Object.entries(record).map(([key, value]) => [key.toLowerCase().replace(/[^a-z]/g, ''), value]),
+  );
+  function field(name: string): string | undefined {
+    const value = values.get(name.replace('_', '')) ?? undefined;
+    if (typeof value === 'object' || typeof value === 'boolean') throw invalid(`${name} must be a string.`);
+    return value?.toString();
+  }
+  const published = field('published_at')?.trim();
+  return readSubmission(
+    { title: field('title'), text: field('text') || field('description'), source: field('source'), url: field('url') },
+    published ? readWrittenTime(published, 'published_at') : null,
+  );
+}
+
+/** Reads JSON Lines of `{title, text, source, url, published_at}`. Other keys are ignored. */
+export async function* readReportLines(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Item> {
+  for await (const { number, text } of linesOf(bytes, MAX_ENCODED_BYTES)) {
+    const place = `line ${number}`;
+    if (text !== null && /^\s*[[\]]\s*$/.test(text)) continue;
+    try {
+      const submission = readLine(text);
+      yield { place, submission, identity: hash('sha256', JSON.stringify(submission), 'base64url') };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      yield { place, skipped: error.message };
+    }
+  }
+}

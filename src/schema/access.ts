@@ -1,0 +1,68 @@
+import type { Scope } from '../platform/http/scopes.ts';
+import type { Micros } from '../platform/time.ts';
+
+export interface Account {
+  id: string;
+  name: string;
+  /** Random hex. It signs the account's cursors and gives the account its own id for each report. */
+  secret: string;
+  monthly_credits: number;
+  created_at: Micros;
+}
+
+export const ROLES = ['owner', 'admin', 'member'] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface User {
+  id: string;
+  email: string;
+  role: Role;
+  active: boolean;
+  /** Runs the installation, as against one account in it. */
+  operator: boolean;
+  created_at: Micros;
+}
+
+export interface ApiKey {
+  id: string;
+  user_id: string;
+  name: string;
+  hash: string;
+  prefix: string;
+  last_four: string;
+  scopes: Scope[];
+  /** Requests a minute. */
+  rate_limit: number;
+  /** The most that this key may take from the account's monthly credits. */
+  credit_cap: number | null;
+  expires_at: Micros | null;
+  revoked_at: Micros | null;
+  created_at: Micros;
+}
+
+export interface CreditUse {
+  month: string;
+  /** The account, or one of its keys. */
+  holder_id: string;
+  used: number;
+}
+
+export interface KeyUsage {
+  key_id: string;
+  day: string;
+  endpoint: string;
+  calls: number;
+  credits: number;
+}
+
+export interface Answer {
+  body: string;
+  location?: string | undefined;
+}
+
+export interface IdempotentAnswer {
+  token: string;
+  fingerprint: string;
+  answer: Answer;
+  created_at: Micros;
+}

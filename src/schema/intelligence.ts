@@ -1,0 +1,153 @@
+import type { EntityType, Hint } from '../analysis/entities/types.ts';
+import type { IgnoredValue, IocKind, Verdict } from '../analysis/indicators/types.ts';
+import type { Criticality, EventClass, EventType, ReportType, Victim } from '../analysis/profile/types.ts';
+import type { Tlp } from '../formats/tlp.ts';
+import type { Micros } from '../platform/time.ts';
+import type { Credibility, ModuleName, Reliability, Stance, Status, Verification } from './vocabulary.ts';
+
+export interface Reference {
+  id: string;
+  name: string;
+}
+
+/** The entities of a report or an occurrence. A technique's id is its ATT&CK id. */
+export interface Linked<Extra = unknown> {
+  actors: (Reference & Extra)[];
+  malware: (Reference & Extra)[];
+  vulnerabilities: (Reference & Extra)[];
+  techniques: (Reference & Extra)[];
+}
+
+export interface Findings extends Linked<{ mentions: string[] }> {
+  description: string;
+  event_class: EventClass;
+  event_type: EventType;
+  source_countries: string[];
+  victims: Victim[];
+}
+
+export interface Report {
+  id: string;
+  title: string;
+  source: string;
+  module: ModuleName;
+  /** The source's own icon. */
+  icon_url: string | null;
+  url: string | null;
+  reliability: Reliability;
+  report_type: ReportType;
+  report_subtype: string | null;
+  tlp: Tlp;
+  criticality: Criticality;
+  sectors: string[];
+  regions: string[];
+  status: Status;
+  threat_event_id: string | null;
+  /** Deleted. The emptied row stays so that a sync can tell its client. */
+  retracted: boolean;
+  published_at: Micros;
+  created_at: Micros;
+  updated_at: Micros;
+  /** Recognises an imported item when it comes again. */
+  identity: string | null;
+  failure_reason: string | null;
+  ioc_count: number;
+  stance: Stance | null;
+  match_reasons: string[];
+  findings: Findings | null;
+}
+
+export interface ReportBody {
+  report_id: string;
+  hints: Hint[];
+  text: string;
+}
+
+export interface PendingReport {
+  report_id: string;
+  length: number;
+  attempts: number;
+  queued_at: Micros;
+  /** A worker that takes the report moves this ahead, so the report comes up again if the worker dies. */
+  due_at: Micros;
+}
+
+/** One owner's knowledge of one value, derived from that owner's sightings of it. */
+export interface Ioc {
+  id: string;
+  kind: IocKind;
+  value: string;
+  tlp: Tlp;
+  verdict: Verdict;
+  confidence: number | null;
+  whitelist_reason: string | null;
+  retracted: boolean;
+  first_seen: Micros;
+  last_seen: Micros;
+  valid_until: Micros | null;
+  report_count: number;
+  created_at: Micros;
+  updated_at: Micros;
+  /** How often it has come back after a retraction. A revoked STIX id may never be used again. */
+  generation: number;
+  lookup_key: string;
+}
+
+export interface Sighting {
+  report_id: string;
+  /** Its place among the report's indicators. */
+  place: number;
+  ioc_id: string;
+  verdict: Verdict;
+  confidence: number;
+  tlp: Tlp;
+  seen_at: Micros;
+  evidence: string;
+}
+
+export interface Ignored extends IgnoredValue {
+  report_id: string;
+  place: number;
+}
+
+export interface Entity {
+  id: string;
+  type: EntityType;
+  name: string;
+  /** A CVE or ATT&CK id. */
+  external_id: string | null;
+  created_at: Micros;
+  updated_at: Micros;
+}
+
+export interface Subjects extends Linked<{ from_private_source: boolean }> {
+  sectors: string[];
+  regions: string[];
+  source_countries: string[];
+  victims: Victim[];
+}
+
+/** A shared occurrence, a private one, or an account's overlay on a shared one, under the same id. */
+export interface ThreatEvent {
+  id: string;
+  title: string;
+  summary: string;
+  event_class: EventClass;
+  event_type: EventType;
+  criticality: Criticality;
+  tlp: Tlp;
+  verification: Verification;
+  merged_into: string | null;
+  credibility: Credibility;
+  report_count: number;
+  source_count: number;
+  /** Its last report was deleted. The emptied row stays so that a sync can tell its client. */
+  retracted: boolean;
+  /** The timestamp of the report that opened it. Lists are sorted by this, so it never changes. */
+  opened_at: Micros;
+  first_reported_at: Micros;
+  last_reported_at: Micros;
+  created_at: Micros;
+  updated_at: Micros;
+  subjects: Subjects;
+}

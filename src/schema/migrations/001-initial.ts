@@ -1,0 +1,185 @@
+import type { Migration } from '../../platform/store/schema.ts';
+
+export const initial: Migration = ({ table, index }) => {
+  table('owners', { last_stamp: 'integer' }, []);
+
+  table('accounts', { id: 'id', name: 'text', secret: 'text', monthly_credits: 'integer', created_at: 'integer' }, []);
+  index('accounts', ['id'], 'acrossOwners');
+
+  table(
+    'users',
+    { id: 'id', email: 'text', role: 'text', active: 'boolean', operator: 'boolean', created_at: 'integer' },
+    ['id'],
+  );
+  index('users', ['email'], 'unique');
+
+  table(
+    'api_keys',
+    {
+      id: 'id',
+      user_id: 'id',
+      name: 'text',
+      hash: 'text',
+      prefix: 'text',
+      last_four: 'text',
+      scopes: 'json',
+      rate_limit: 'integer',
+      credit_cap: 'integer?',
+      expires_at: 'integer?',
+      revoked_at: 'integer?',
+      created_at: 'integer',
+    },
+    ['id'],
+  );
+  index('api_keys', ['hash'], 'acrossOwners');
+  index('api_keys', ['id'], 'acrossOwners');
+
+  table('credit_use', { month: 'text', holder_id: 'id', used: 'integer' }, ['month', 'holder_id'], 'narrow');
+  table(
+    'key_usage',
+    { key_id: 'id', day: 'text', endpoint: 'text', calls: 'integer', credits: 'integer' },
+    ['key_id', 'day', 'endpoint'],
+    'narrow',
+  );
+  table('idempotent_answers', { token: 'text', fingerprint: 'text', answer: 'json', created_at: 'integer' }, ['token']);
+
+  table(
+    'reports',
+    {
+      id: 'id',
+      title: 'text',
+      source: 'text',
+      module: 'text',
+      icon_url: 'text?',
+      url: 'text?',
+      reliability: 'text',
+      report_type: 'text',
+      report_subtype: 'text?',
+      tlp: 'text',
+      criticality: 'text',
+      sectors: 'json',
+      regions: 'json',
+      status: 'text',
+      threat_event_id: 'id?',
+      retracted: 'boolean',
+      published_at: 'integer',
+      created_at: 'integer',
+      updated_at: 'integer',
+      identity: 'text?',
+      failure_reason: 'text?',
+      ioc_count: 'integer',
+      stance: 'text?',
+      match_reasons: 'json',
+      findings: 'json?',
+    },
+    ['id'],
+  );
+  index('reports', ['published_at', 'id']);
+  index('reports', ['updated_at']);
+  index('reports', ['status', 'published_at', 'id']);
+  index('reports', ['threat_event_id', 'published_at', 'id']);
+  index('reports', ['identity'], 'unique');
+
+  table('report_texts', { report_id: 'id', hints: 'json', text: 'text' }, ['report_id']);
+
+  table(
+    'pending_reports',
+    { report_id: 'id', length: 'integer', attempts: 'integer', queued_at: 'integer', due_at: 'integer' },
+    ['report_id'],
+    'narrow',
+  );
+  index('pending_reports', ['queued_at']);
+
+  table(
+    'iocs',
+    {
+      id: 'id',
+      kind: 'text',
+      value: 'text',
+      tlp: 'text',
+      verdict: 'text',
+      confidence: 'integer?',
+      whitelist_reason: 'text?',
+      retracted: 'boolean',
+      first_seen: 'integer',
+      last_seen: 'integer',
+      valid_until: 'integer?',
+      report_count: 'integer',
+      created_at: 'integer',
+      updated_at: 'integer',
+      generation: 'integer',
+      lookup_key: 'text',
+    },
+    ['id'],
+  );
+  index('iocs', ['created_at']);
+  index('iocs', ['updated_at']);
+  index('iocs', ['lookup_key']);
+
+  table(
+    'sightings',
+    {
+      report_id: 'id',
+      place: 'integer',
+      ioc_id: 'id',
+      verdict: 'text',
+      confidence: 'integer',
+      tlp: 'text',
+      seen_at: 'integer',
+      evidence: 'text',
+    },
+    ['report_id', 'place'],
+  );
+  index('sightings', ['ioc_id', 'seen_at']);
+
+  table(
+    'ignored_values',
+    { report_id: 'id', place: 'integer', kind: 'text', value: 'text', reason: 'text' },
+    ['report_id', 'place'],
+    'narrow',
+  );
+
+  table(
+    'entities',
+    { id: 'id', type: 'text', name: 'text', external_id: 'text?', created_at: 'integer', updated_at: 'integer' },
+    ['id'],
+  );
+  table('report_entities', { entity_id: 'id', report_id: 'id' }, ['entity_id', 'report_id'], 'narrow');
+
+  table(
+    'match_terms',
+    { term: 'text', published_at: 'integer', report_id: 'id' },
+    ['term', 'published_at', 'report_id'],
+    'narrow',
+  );
+  index('match_terms', ['report_id']);
+
+  table(
+    'threat_events',
+    {
+      id: 'id',
+      title: 'text',
+      summary: 'text',
+      event_class: 'text',
+      event_type: 'text',
+      criticality: 'text',
+      tlp: 'text',
+      verification: 'text',
+      merged_into: 'id?',
+      credibility: 'integer',
+      report_count: 'integer',
+      source_count: 'integer',
+      retracted: 'boolean',
+      opened_at: 'integer',
+      first_reported_at: 'integer',
+      last_reported_at: 'integer',
+      created_at: 'integer',
+      updated_at: 'integer',
+      subjects: 'json',
+    },
+    ['id'],
+  );
+  index('threat_events', ['opened_at', 'id']);
+  index('threat_events', ['updated_at']);
+  index('threat_events', ['id'], 'acrossOwners');
+};

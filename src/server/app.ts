@@ -1,0 +1,40 @@
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify';
+import type { Surroundings } from '../features/gateway/calls.ts';
+import { createGateway } from '../features/gateway/gateway.ts';
+import { acceptJsonOnly, describeViolation } from '../platform/http/bodies.ts';
+import type { Endpoint } from '../platform/http/endpoint.ts';
+import { refuseUnreadable } from '../platform/http/failures.ts';
+import { openApiDocument } from '../platform/http/openapi.ts';
+import type { Log } from '../platform/log.ts';
+import { serveHealth, servePages } from './pages.ts';
+
+/** With no endpoints, as for a worker, it serves only the health checks. */
+export async function buildApp(surroundings: Surroundings, endpoints: Endpoint[], log: Log): Promise<FastifyInstance> {
+  const gateway = createGateway(surroundings);
+  const app = Fastify({
+    loggerInstance: log as FastifyBaseLogger,
+    // An address can hold a looked-up value, or a key that was wrongly sent there.
+    logController: new LogController({ disableRequestLogging: true }),
+    childLoggerFactory: (logger) => logger,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 16_384 },
+    ajv: { customOptions: { coerceTypes: false, removeAdditional: false, useDefaults: false, allowUnionTypes: true } },
+    schemaErrorFormatter: describeViolation,
+    frameworkErrors: (_, request, reply) => void gateway.turnAway(request, reply),
+    clientErrorHandler: refuseUnreadable,
+    return503OnClosing: false,
+    requestTimeout: 300_000,
+  });
+  acceptJsonOnly(app);
+  if (log.isLevelEnabled('debug')) {
+    app.addHook('onResponse', async ({ method, routeOptions, key }, { statusCode, elapsedTime }) =>
+      log.debug(
+        { method, route: routeOptions.url, key: key?.keyId, status: statusCode, ms: Math.round(elapsedTime) },
+        'Answered',
+      ),
+    );
+  }
+  gateway.mount(app, endpoints);
+  serveHealth(app, surroundings.store);
+  if (endpoints.length > 0) await servePages(app, openApiDocument(endpoints));
+  return app;
+}

@@ -1,0 +1,51 @@
+import type { AddressInfo } from 'node:net';
+import { type Analyser, createAnalyser, enrichmentJob } from '../enrichment/pipeline.ts';
+import { listeningOrigin } from '../platform/http/origin.ts';
+import { createJobRunner } from '../platform/jobs/runner.ts';
+import type { Log } from '../platform/log.ts';
+import type { Settings } from '../platform/settings.ts';
+import { openStore } from '../platform/store/store.ts';
+import { type Clock, systemClock } from '../platform/time.ts';
+import { SCHEMA } from '../schema/schema.ts';
+import { buildApp } from './app.ts';
+import { ENDPOINTS } from './endpoints.ts';
+
+const GRACE_MS = 10_000;
+
+export interface ServiceOptions {
+  /** Both by default. */
+  role?: 'api' | 'worker' | undefined;
+  clock?: Clock;
+  analyser?: Analyser;
+}
+
+export async function startService(settings: Settings, log: Log, options: ServiceOptions = {}) {
+  const { role, clock = systemClock, analyser = createAnalyser() } = options;
+  const store = await openStore(settings, SCHEMA, clock, log);
+  const jobs = createJobRunner(store, [enrichmentJob(store, analyser, clock, log)], log);
+  const app = await buildApp({ settings, store, clock }, role === 'worker' ? [] : ENDPOINTS, log);
+
+  /** Requests and jobs under way finish first. A connection that outlasts the grace period is cut. */
+  async function stop(): Promise<void> {
+    const impatience = setTimeout(() => app.server.closeAllConnections(), GRACE_MS);
+    const idleCheck = setInterval(() => app.server.closeIdleConnections(), 50);
+    await Promise.all([app.close(), jobs.stop()]);
+    clearTimeout(impatience);
+    clearInterval(idleCheck);
+    await analyser.close();
+    await store.close();
+  }
+
+  try {
+    await app.listen({ host: settings.host, port: settings.port });
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  if (role !== 'api') {
+    // Starts a thread now, so that the first report does not wait for one.
+    analyser.run([]).catch(() => {});
+    jobs.start();
+  }
+  return { url: listeningOrigin(settings.host, (app.server.address() as AddressInfo).port), store, jobs, stop };
+}

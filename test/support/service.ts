@@ -1,0 +1,127 @@
+import { randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import analyseAll from '../../src/enrichment/analysis-thread.ts';
+import { createAccount, lockAccounts } from '../../src/features/accounts/accounts.ts';
+import { createKey, type KeyOptions } from '../../src/features/accounts/keys.ts';
+import { addUser } from '../../src/features/accounts/users.ts';
+import { importItems } from '../../src/features/sources/import.ts';
+import { readReportLines } from '../../src/features/sources/report-lines.ts';
+import { SCOPES } from '../../src/platform/http/scopes.ts';
+import { createLog } from '../../src/platform/log.ts';
+import { readSettings } from '../../src/platform/settings.ts';
+import { systemClock } from '../../src/platform/time.ts';
+import { type ServiceOptions, startService } from '../../src/server/service.ts';
+import { clientFor } from './client.ts';
+import { watchfloor } from './command.ts';
+import { emptyStore } from './stores.ts';
+
+export interface TestOptions {
+  settings?: Record<string, string>;
+  /** Stands in front of the real analysis, to hold it up or make it fail. */
+  beforeAnalysis?(reports: { title: string }[]): void | Promise<void>;
+}
+
+export type TestService = Awaited<ReturnType<typeof startTestService>>;
+export type Tenant = Awaited<ReturnType<TestService['account']>>;
+
+/**
+ * The real service on a real store and a loopback port. Jobs run only in `enrich()`, and the clock can be moved, so
+ * no test sleeps. Analysis runs in this thread; the tests of `serve` cover the worker threads.
+ */
+export async function startTestService({ settings, beforeAnalysis }: TestOptions = {}) {
+  const empty = await emptyStore();
+  const env = { ...empty.env, ...settings };
+  let offset = 0;
+  const clock = () => systemClock() + offset;
+  const analyser: ServiceOptions['analyser'] = {
+    async run(reports) {
+      await beforeAnalysis?.(reports);
+      return analyseAll(reports);
+    },
+    async close() {},
+  };
+  const log = createLog(process.env.WATCHFLOOR_TEST_LOG ?? 'silent');
+  const { url, store, jobs, stop } = await startService(readSettings(env), log, { role: 'api', clock, analyser });
+
+  /** An account with an owner, acting as a client whose key has every scope. */
+  async function account({ name = 'Example Account', credits }: { name?: string; credits?: number } = {}) {
+    const { row, user } = await store.changeUnbound(async (change) => {
+      await lockAccounts(change);
+      const row = await createAccount(change, name, credits, clock());
+      return {
+        row,
+        user: await addUser(change, row, { email: `${randomUUID()}@example.com`, role: 'owner' }, clock()),
+      };
+    });
+
+    async function key(options: KeyOptions = {}) {
+      const { id, secret } = await store.changeUnbound((change) =>
+        createKey(change, user, { rateLimit: 1e9, ...options }, clock()),
+      );
+      return { ...clientFor(url, secret), keyId: id };
+    }
+    const client = await key({ scopes: SCOPES });
+
+    /** Ingests and enriches a report, and gives its detail. */
+    async function ingest(report: object) {
+      const answer = await client.post('/events/ingest/', { title: 'A report', text: 'Some text.', ...report });
+      if (answer.status !== 202) throw new Error(`Ingest answered ${answer.status}: ${answer.text}`);
+      await jobs.drain();
+      return client.read(`/events/${answer.body.event_instance_id}/`);
+    }
+
+    return { ...client, id: row.id, row, user, key, ingest };
+  }
+
+  /** Imports and enriches shared reports. */
+  async function share(...reports: object[]) {
+    const lines = Readable.from([Buffer.from(reports.map((report) => JSON.stringify(report)).join('\n'))]);
+    const onSkip = (place: string, reason: string) => {
+      throw new Error(`${place}: ${reason}`);
+    };
+    await importItems(
+      store,
+      readReportLines(lines),
+      { account: undefined, iconUrl: undefined, onSkip },
+      { imported: 0, skipped: 0, duplicates: 0 },
+    );
+    await jobs.drain();
+  }
+
+  return {
+    url,
+    store,
+    env,
+    dataDir: empty.dataDir,
+    clock,
+    account,
+    share,
+    enrich: jobs.drain,
+    /** Moves the service's clock by this many microseconds. */
+    advance(micros: number) {
+      offset += micros;
+    },
+    /** Runs the built command on this service's store. */
+    command: (...args: string[]) => watchfloor(env, ...args),
+    async stop() {
+      await stop();
+      await empty.remove();
+    },
+  };
+}
+
+/** A service for one test. */
+export async function freshService(options?: TestOptions): Promise<TestService> {
+  const service = await startTestService(options);
+  onTestFinished(service.stop);
+  return service;
+}
+
+/** A service for all the tests of a file or a `describe`, which keep apart by using accounts of their own. */
+export function sharedService(options?: TestOptions): TestService {
+  const service = {} as TestService;
+  beforeAll(async () => void Object.assign(service, await startTestService(options)));
+  afterAll(() => service.stop());
+  return service;
+}

@@ -1,0 +1,34 @@
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pg from 'pg';
+
+const serverUrl = process.env.WATCHFLOOR_TEST_DATABASE_URL;
+
+export const onPostgres = Boolean(serverUrl);
+
+async function administer(sql: string) {
+  const client = new pg.Client(serverUrl);
+  await client.connect();
+  await client.query(sql).finally(() => client.end());
+}
+
+/** Settings for an empty store: a database of its own when a PostgreSQL server is named, else a SQLite folder. */
+export async function emptyStore() {
+  const dataDir = mkdtempSync(join(tmpdir(), 'watchfloor-'));
+  const env: Record<string, string> = { WATCHFLOOR_DATA_DIR: dataDir, WATCHFLOOR_PORT: '0' };
+  const database = `watchfloor_${randomUUID().replaceAll('-', '')}`;
+  if (serverUrl) {
+    await administer(`create database ${database}`);
+    env.WATCHFLOOR_DATABASE_URL = Object.assign(new URL(serverUrl), { pathname: database }).href;
+  }
+  return {
+    env,
+    dataDir,
+    async remove() {
+      if (serverUrl) await administer(`drop database ${database} with (force)`);
+      rmSync(dataDir, { recursive: true, force: true });
+    },
+  };
+}
