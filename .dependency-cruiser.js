@@ -1,0 +1,33 @@
+// From the top down. A layer may import only from those after it.
+const LAYERS = ['cli', 'server', 'enrichment', 'features', 'schema', 'analysis', 'formats', 'platform'];
+
+export default {
+  forbidden: [
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
+    {
+      name: 'no-dev-dependencies',
+      severity: 'error',
+      from: {},
+      to: { dependencyTypes: ['npm-dev', 'npm-no-pkg'], dependencyTypesNot: ['type-only', 'npm'] },
+    },
+    ...LAYERS.slice(1).map((layer, index) => ({
+      name: `${layer}-imports-downwards`,
+      severity: 'error',
+      from: { path: `^src/${layer}/` },
+      to: { path: `^src/(${LAYERS.slice(0, index + 1).join('|')})/` },
+    })),
+    {
+      name: 'analysis-and-formats-are-pure',
+      severity: 'error',
+      from: { path: '^src/(analysis|formats)/' },
+      to: { path: '^src/platform/(store|http|jobs)/' },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '\\.test\\.ts$' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+};

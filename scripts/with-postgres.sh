@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Runs a command beside a throwaway PostgreSQL server, whose address it gets in WATCHFLOOR_TEST_DATABASE_URL.
+set -euo pipefail
+
+initdb=$(command -v initdb || ls /usr/lib/postgresql/*/bin/initdb 2>/dev/null | sort -V | tail -n 1 || true)
+if [ -z "$initdb" ]; then
+  echo 'PostgreSQL is not installed: no initdb was found.' >&2
+  exit 1
+fi
+bin=$(dirname "$(readlink -f "$initdb")")
+data=$(mktemp -d)
+port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(`${s.address().port}`); s.close(); })')
+
+# PostgreSQL will not run as root.
+if [ "$(id -u)" = 0 ]; then
+  chown postgres "$data"
+  server() { (cd "$data" && runuser -u postgres -- "$@"); }
+else
+  server() { "$@"; }
+fi
+
+trap 'server "$bin/pg_ctl" -D "$data" -m immediate stop >/dev/null || true; rm -rf "$data"' EXIT
+server "$bin/initdb" -D "$data" -U postgres -A trust -E UTF8 --no-locale --no-sync >/dev/null
+server "$bin/pg_ctl" -D "$data" -l "$data/log" -w start \
+  -o "-p $port -k $data -c listen_addresses=127.0.0.1 -c max_connections=300" >/dev/null
+
+WATCHFLOOR_TEST_DATABASE_URL="postgres://postgres@127.0.0.1:$port/postgres" "$@"
