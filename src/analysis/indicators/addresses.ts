@@ -1,4 +1,5 @@
 import ipaddr from 'ipaddr.js';
+import type { Observable } from './types.ts';
 
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
 // Stricter than ipaddr.js, which also reads octal, hexadecimal and short forms such as 1.2.
@@ -37,7 +38,18 @@ export function normaliseCidr(raw: string): string | null {
   return bounds && `${normaliseIp(ipaddr.fromByteArray(bounds.first).toString())}/${Number(prefix)}`;
 }
 
-/** Whether an address, or a range's first, is private or reserved. People try the service with documentation addresses, so those are not. */
+/** A range in CIDR notation. A range of one address is that address. */
+export function readNetwork(raw: string): Observable | null {
+  const value = normaliseCidr(raw);
+  if (!value) return null;
+  const [ip = '', bits] = value.split('/');
+  return bits === (ip.includes(':') ? '128' : '32') ? { kind: 'ip', value: ip } : { kind: 'cidr', value };
+}
+
+/**
+ * Whether an address, or a range's first, is private or reserved.
+ * Documentation addresses are not, since people try the service with them.
+ */
 export function isUnroutable(ipOrCidr: string): boolean {
   if (DOCUMENTATION.test(ipOrCidr)) return false;
   const [ip = ''] = ipOrCidr.split('/');

@@ -1,3 +1,4 @@
+import { readNetwork } from './addresses.ts';
 import names from './data/names.json' with { type: 'json' };
 import { lastLabel } from './hosts.ts';
 import { fitsIndex, KINDS, MAX_VALUE_BYTES } from './kinds.ts';
@@ -5,8 +6,8 @@ import { refang } from './refang.ts';
 import type { IocKind, Observable } from './types.ts';
 import { parseUrl } from './urls.ts';
 
-// Narrowest first: a range would also read as a URL, and an email address as a host with a user name.
-const KINDS_BY_SHAPE: readonly IocKind[] = ['ip', 'cidr', 'md5', 'sha1', 'sha256', 'email', 'url', 'url-path'];
+// Narrowest first: an email address would also read as a host with a user name.
+const KINDS_BY_SHAPE: readonly IocKind[] = ['ip', 'md5', 'sha1', 'sha256', 'email', 'url', 'url-path'];
 const FILE_EXTENSIONS = new Set(names.fileExtensions);
 const WRAPPED = /^["'`“‘«<(](.*)["'`”’»>)]$/s;
 const MAX_TYPED_LENGTH = MAX_VALUE_BYTES * 2;
@@ -18,7 +19,7 @@ export function readValue(typed: string): Observable | null {
   const raw = refang(unwrapped)
     .trim()
     .replace(/^(?:mailto:|\*?\.)/i, '');
-  const observable = readByShape(raw) ?? parseUrl(raw)?.host ?? readFilename(raw);
+  const observable = readNetwork(raw) ?? readByShape(raw) ?? parseUrl(raw)?.host ?? readFilename(raw);
   return observable && fitsIndex(observable.value) ? observable : null;
 }
 

@@ -1,4 +1,4 @@
-import { normaliseCidr, normaliseIp } from '../addresses.ts';
+import { normaliseIp, readNetwork } from '../addresses.ts';
 import { matchAt } from '../text.ts';
 import { only, type Reading } from './candidate.ts';
 
@@ -9,12 +9,9 @@ const SHORTEST_PREFIX = 8;
 export function readRange(text: string, start: number, end: number): Reading | null {
   const address = text.slice(start, end);
   const prefix = matchAt(PREFIX, text, end);
-  const value = prefix && normaliseCidr(address + prefix);
-  if (!value) return null;
-  const bits = Number(prefix.slice(1));
-  const isWholeNetwork = value === normaliseIp(address) + prefix;
+  const network = prefix && readNetwork(address + prefix);
+  if (!network) return null;
   // In 203.0.113.9/2 the number is a path: nobody means a quarter of the internet.
-  if (bits < SHORTEST_PREFIX && !isWholeNetwork) return null;
-  const single = bits === (address.includes(':') ? 128 : 32) && normaliseIp(address);
-  return only(single ? { kind: 'ip', value: single } : { kind: 'cidr', value }, start, end + prefix.length);
+  const isPath = Number(prefix.slice(1)) < SHORTEST_PREFIX && network.value !== normaliseIp(address) + prefix;
+  return isPath ? null : only(network, start, end + prefix.length);
 }

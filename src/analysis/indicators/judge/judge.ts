@@ -5,13 +5,7 @@ import { findListing, neverBlockReason } from '../warning-lists.ts';
 import type { Mention } from './mentions.ts';
 import type { Setting } from './setting.ts';
 import { type Signal, signalsOf } from './signals.ts';
-import {
-  isCalledCompromised,
-  isCalledLegitimate,
-  isHashOfLegitimateTool,
-  isOnCompromisedSite,
-  needsVetting,
-} from './statements.ts';
+import { isCalledCompromised, isCalledLegitimate, isOnCompromisedSite, needsVetting } from './statements.ts';
 
 export interface Accepted {
   verdict: Verdict;
@@ -37,13 +31,14 @@ export function judge(
   const reason = reasonToRuleOut(value, own, setting);
   if (reason) return { reason };
   const judgement = weigh(value, own, hosted.length > 0, setting);
-  return 'reason' in judgement && hosted.length > 0 ? judgeAsHost(hosted) : judgement;
+  if ('reason' in judgement) return hosted.length > 0 ? judgeAsHost(hosted) : judgement;
+  return hosted.some(({ mention }) => isCalledCompromised(mention)) ? suspected(judgement) : judgement;
 }
 
 function reasonToRuleOut(value: Observable, mentions: readonly Mention[], setting: Setting): string | null {
   if (!fitsIndex(value.value)) return `Longer than ${MAX_VALUE_BYTES} bytes; shortened here`;
   if (mentions.some(isCalledLegitimate)) return 'The report calls it legitimate';
-  if (mentions.some((mention) => isHashOfLegitimateTool(mention, setting))) return 'The hash of a legitimate tool';
+  if (setting.toolHashes.has(value.value)) return 'The hash of a legitimate tool';
   return neverBlockReason(value, setting.lists);
 }
 

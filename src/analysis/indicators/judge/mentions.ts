@@ -1,6 +1,6 @@
 import type { Candidate } from '../find/candidate.ts';
 import type { Refanged } from '../refang.ts';
-import { textBefore } from '../text.ts';
+import { runStart, textBefore } from '../text.ts';
 
 /** A candidate with the words around it. */
 export interface Mention extends Candidate {
@@ -19,10 +19,13 @@ export interface Mention extends Candidate {
 const WINDOW = 160;
 const TOUCHING = 40;
 const SENTENCE_END = /[.!?]["”)]?\s+(?=[A-Z])|\n\s*\n/g;
-const ENUMERATION_GAP = /^(?:\s*\([\w ]{1,30}\))?[\s,;/|"'“”`()[\]]*(?:(?:and|or|&)[\s"'“`]+)?$/;
+const ENUMERATION_GAP = /^(?:\s*\([\w ]{1,30}\))?[\s,;/|"'“”`()[\]•*]*(?:(?:and|or|&)[\s"'“`]+)?$/;
 const BULLET_OR_LABEL = /^[^\p{L}]*(?:o\s+|[\p{L}\d &/-]{1,24}[:=|\t][^\p{L}]*)?$/u;
 const SENTENCE_GOES_ON = /^[,.)"”]*[ \t]+[a-z]+[ \t]+[a-z]+|^\)|^\s*[.,]\s+[A-Za-z]+ [a-z]/;
-const MAX_ROW_LENGTH = 120;
+const BULLET = /[\s*•·▪◦\uf000-\uf0ff-]/;
+const PAGE_NUMBER = /\bpage\s+\d|\n\s*\d{1,3}(?:\s?\/\s?\d{1,3})?\s*\n/i;
+const INTRODUCTION = /[a-z]{2} [a-z]{2,} [a-z]{2}|:\s*\n|\b(?:C2|IPs?|IOCs?|domains|malicious)\b/;
+const MAX_ROW_LENGTH = 200;
 
 export function mentionsOf(candidates: readonly Candidate[], refanged: Refanged): Mention[] {
   const { text } = refanged;
@@ -34,7 +37,7 @@ export function mentionsOf(candidates: readonly Candidate[], refanged: Refanged)
     const gap = previous && start - previous.end <= MAX_ROW_LENGTH ? text.slice(previous.end, start) : null;
     const before = textBefore(text, start, TOUCHING);
     const after = text.slice(end, end + TOUCHING);
-    const continuesList = gap !== null && ENUMERATION_GAP.test(gap);
+    const continuesList = gap !== null && (ENUMERATION_GAP.test(gap) || isPageBreak(gap));
     const startsRow = startsLine(before, start) && !SENTENCE_GOES_ON.test(after);
     const isNextRow = startsRow && previous?.listed && gap !== null && /^[^\n]*\n[^\p{L}]*$/u.test(gap);
     const listed = startsRow || (gap !== null && previous?.listed === true && !/\n| [a-z]+ /.test(gap));
@@ -62,12 +65,21 @@ function startsLine(before: string, position: number): boolean {
   return (lineStart > 0 || position <= TOUCHING) && BULLET_OR_LABEL.test(before.slice(lineStart));
 }
 
+function isPageBreak(gap: string): boolean {
+  return PAGE_NUMBER.test(gap) && !INTRODUCTION.test(gap);
+}
+
 function leadUpTo(text: string, start: number, listed: boolean): string {
   const window = textBefore(text, start, WINDOW);
+  // The capital stands in for the value, which may begin a sentence in lower case.
+  const ownSentence = lastSentence(`${window}A`).slice(0, -1);
+  if (!listed && /\w/.test(ownSentence)) return ownSentence;
   // A list's introduction is the sentence before it, even one that has ended.
-  const words = listed ? window.trimEnd() : `${window}A`;
-  const sentence = words.split(SENTENCE_END).at(-1) ?? '';
-  return listed ? sentence : sentence.slice(0, -1);
+  return lastSentence(window.slice(0, runStart(BULLET, window, window.length, 0)));
+}
+
+function lastSentence(passage: string): string {
+  return passage.split(SENTENCE_END).at(-1) ?? '';
 }
 
 function tailFrom(text: string, end: number, listed: boolean): string {

@@ -3,6 +3,7 @@ import { isExampleDomain, readHost, registeredDomain, withoutWww } from '../host
 import { isHash } from '../kinds.ts';
 import { parseUrl } from '../urls.ts';
 import { findListing, type WarningLists } from '../warning-lists.ts';
+import { legitimateToolHashes } from './legitimate-tools.ts';
 import type { Mention } from './mentions.ts';
 import { type Outline, outlineOf } from './outline.ts';
 
@@ -21,7 +22,7 @@ export interface Setting extends Outline {
   isTechnical: boolean;
   /** Its indicator list names files by other algorithms only. */
   listsNoMd5: boolean;
-  speaksOfLegitimateTools: boolean;
+  toolHashes: ReadonlySet<string>;
   isPublisher(domain: string): boolean;
 }
 
@@ -29,7 +30,6 @@ const SHORT_NOTE_LENGTH = 1500;
 const BARE_LIST_SHARE = 0.4;
 const MIN_DEFANGED = 2;
 const MIN_TECHNICAL_VALUES = 3;
-const LEGITIMATE_TOOLS = /legitimate\s(?:\S+\s){0,5}?(?:tools?|software|applications?|utilit|programs?)/i;
 
 export function settingOf(
   report: ReportText,
@@ -50,7 +50,7 @@ export function settingOf(
     listsNoMd5: listedHashes.length > 0 && listedHashes.every(({ kind }) => kind !== 'md5'),
     isBareList: mentions.reduce((sum, { start, end }) => sum + end - start, 0) > text.length * BARE_LIST_SHARE,
     isPublished: Boolean(report.url),
-    speaksOfLegitimateTools: hashes.length > 0 && LEGITIMATE_TOOLS.test(text),
+    toolHashes: legitimateToolHashes(text, hashes),
     isPublisher: publisherTest(report, lists),
   };
 }

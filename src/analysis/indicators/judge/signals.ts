@@ -16,7 +16,7 @@ const CITATION = phrase`${anyOf('citation')}(?:\W+\w+){0,4}\W*$`;
 const FOOTNOTE = /(?:^|\n)\s*\[\d{1,3}\]\W*$/;
 const VICTIM = phrase`${anyOf('victim')}(?: (?:the|a|domain|site|website))*\W{0,4}$`;
 const NETWORK_NOUN = phrase`${anyOf('networkNouns')}\W{0,4}$`;
-const FILE_NOUN = phrase`${anyOf('fileNouns')}(?: (?:named|called))?\W{0,4}$`;
+const FILE_NOUN = phrase`${anyOf('fileNouns')}(?:,? (?:named|called))?\W{0,4}$`;
 const VERSION = phrase`${anyOf('version')}\W{0,4}$`;
 const VERSION_TAIL = phrase`^ ${anyOf('versionTail')}`;
 const PRODUCT_TOKEN = /(?<![\w./])[A-Z][A-Za-z]+\/$/;
@@ -24,11 +24,14 @@ const IDENTIFIER = phrase`${anyOf('identifier')}(?: (?:is|was|of))?[^\w]{0,8}$`;
 const HASH_LABEL = phrase`${anyOf('hashLabels')}\W{0,8}$`;
 const ABOUT_A_SAMPLE = phrase`${anyOf('hashLabels')}|\.\w{2,4}\W{1,4}$`;
 const PLACEHOLDER = phrase`${anyOf('placeholders')}`;
-const INSTITUTION = /\.(?:gov|mil|edu)$|\.(?:gov|gouv|go|mil|edu|ac)\.[a-z]{2}$/;
+const INSTITUTION = /\.(?:gov|mil|edu)$|\.(?:govt?|gouv|gob|go|gc|mil|edu|ac)\.[a-z]{2}$/;
 const ARTICLE_PATH = /\/(?:blogs?|news|articles?|research|docs|wiki|advisor\w+|20\d\d\/\d\d)\/|(?:[a-z]+-){3}[a-z]+/i;
 const PAYLOAD_PATH =
   /\.(?:exe|dll|ps1|bat|hta|vbs|sh|bin|msi|lnk|scr|rtf|iso|apk|php)$|\/raw\/|\/wp-(?:includes|admin)\//i;
 const REVERSED_DOMAIN = /^(?:com|org|net|io|java|android)\.[^.]+\./;
+const CLASSIC_SUFFIX = /\.(?:com|net|org)$/;
+/** A subdomain may hold an underscore, but a registered name may not. */
+const UNREGISTRABLE = /_[^.]*\.[^.]+$/;
 const CHEAP_SUFFIXES = new Set(names.cheapSuffixes);
 const FILE_SUFFIXES = new Set(names.fileSuffixes);
 const CODE_SUFFIXES = new Set(names.codeSuffixes);
@@ -65,6 +68,10 @@ function isBare({ kind, defanged, url }: Mention): boolean {
   return !defanged && kind !== 'email' && !url?.hasScheme;
 }
 
+function isOwnNote({ isShort, isPublished }: Setting): boolean {
+  return isShort && !isPublished;
+}
+
 function placeSignals({ start, listed, defanged }: Mention, setting: Setting): Signals {
   const section = setting.sectionAt(start);
   return {
@@ -73,22 +80,28 @@ function placeSignals({ start, listed, defanged }: Mention, setting: Setting): S
     inIndicatorSection: section === 'indicators' && !listed,
     inBareList: setting.isBareList && listed,
     shortNote: setting.isShort,
-    ownNote: setting.isShort && !setting.isPublished,
+    ownNote: isOwnNote(setting),
     defanged,
   };
 }
 
 function wordingSignals({ kind, start, lead, tail, before, defanged, url }: Mention, setting: Setting): Signals {
   const isName = kind !== 'ip' && kind !== 'cidr' && url?.host.kind !== 'ip';
+  const path = url?.path ?? '';
+  const hostileWords = HOSTILE.test(lead) || HOSTILE.test(tail);
+  const trafficWords = TRAFFIC.test(lead);
+  // Reports cite articles about malware by their URL, hardly ever by a bare domain.
+  const mayBeCited = isName && !defanged && !trafficWords && !(hostileWords && kind === 'domain');
   return {
-    hostileWords: HOSTILE.test(lead) || HOSTILE.test(tail),
-    trafficWords: TRAFFIC.test(lead),
+    hostileWords,
+    trafficWords,
     calledNetworkValue: NETWORK_NOUN.test(lead.slice(-40)),
-    citation: isName && !defanged && (CITATION.test(lead.slice(-80)) || FOOTNOTE.test(before)),
+    citation: mayBeCited && (CITATION.test(lead.slice(-80)) || FOOTNOTE.test(before)),
     inReferences: isName && !defanged && setting.sectionAt(start) === 'references',
     leftLive: isName && !defanged && setting.defangsIndicators,
     hyperlink: !defanged && before.endsWith(']('),
-    payloadPath: url !== undefined && PAYLOAD_PATH.test(url.path),
+    payloadPath: PAYLOAD_PATH.test(path),
+    articleLink: mayBeCited && ARTICLE_PATH.test(path) && !(hostileWords && isOwnNote(setting)),
     inPath:
       kind === 'domain' &&
       (/[\w%]\\{1,2}$/.test(before) || (!defanged && /(?:^|\s)[.~]?\/(?:[\w.-]+\/)*$/.test(before))),
@@ -109,7 +122,6 @@ function ownerSignals({ kind, url, defanged }: Mention, host: string, setting: S
     // Anyone can have a mailbox at a popular provider.
     popularHost: listing !== null && listing.role !== 'reference' && !isTenant && kind !== 'email',
     institution: INSTITUTION.test(host),
-    articleLink: !defanged && url !== undefined && ARTICLE_PATH.test(url.path),
   };
 }
 
@@ -120,7 +132,7 @@ function addressSignals(mention: Mention, setting: Setting): Signals {
     addressForHost: url !== undefined,
     rentedAddress: findListing(url?.host ?? mention, setting.lists)?.role === 'hosting',
     version: mayBeNumber && (VERSION.test(lead.slice(-40)) || VERSION_TAIL.test(tail) || PRODUCT_TOKEN.test(before)),
-    smallNumbers: mayBeNumber && /^1?\d\.1?\d\.\d\d?\.|\.0\.0$/.test(value),
+    smallNumbers: mayBeNumber && /^[12]?\d\.1?\d\.\d\d?\.|\.0\.0$/.test(value),
   };
 }
 
@@ -129,12 +141,12 @@ function spellingSignals({ start, end, lead, before, after }: Mention, host: str
   const [written = ''] = text.slice(start, end).split(/[:/]/, 1);
   const suffix = lastLabel(host);
   const isCalledHost = NETWORK_NOUN.test(lead.slice(-40));
-  const hasCodeCase =
-    /[a-z]/.test(written) && /\.[A-Z]|[a-z][A-Z]/.test(written) && !/\.(?:com|net|org)$/.test(written);
+  const hasCodeCase = /[a-z]/.test(written) && /\.[A-Z]|[a-z][A-Z]/.test(written);
   const touchesCode = /(?:\$|[)\]]\.)$/.test(before) || /^(?:\(|\[\w|\s?=)/.test(after);
+  const looksLikeCode = (hasCodeCase && !isCalledHost) || touchesCode || REVERSED_DOMAIN.test(host);
   return {
     fileName: FILE_NOUN.test(before) || (FILE_SUFFIXES.has(suffix) && !isCalledHost),
-    code: (hasCodeCase && !isCalledHost) || touchesCode || REVERSED_DOMAIN.test(host) || /_[^.]*\.[^.]+$/.test(host),
+    code: (looksLikeCode && !CLASSIC_SUFFIX.test(written)) || UNREGISTRABLE.test(host),
     wordSuffix: CODE_SUFFIXES.has(suffix),
     brandName: /^[A-Z]/.test(written) && /[a-z]/.test(written),
   };

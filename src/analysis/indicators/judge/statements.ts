@@ -7,52 +7,63 @@ import type { Setting } from './setting.ts';
 // What a report says outright about a value. These overrule the weighing, so each demands that the words
 // be about this value: "the legitimate domain X" counts, and "X mimics a legitimate domain" does not.
 
-const DESCRIBING_WORD = String.raw`(?!(?:to|from|with|via|by|on|in|into|and|but|while|that|which|using)\b)[a-z\d-]+,?`;
-const LEGITIMATE = anyOf('legitimate');
-const COMPROMISED = anyOf('compromised');
+/** A word that can stand between an adjective and its noun: not a preposition, and not a verb in the past tense. */
+const QUALIFIER = String.raw`(?!(?:to|from|with|via|by|on|in|into|and|but|while|that|which|using|\w+ed)\b)[a-z\d](?:[\w-]|\.\w)*,?`;
+const SUBJECT = anyOf('subjects');
 const DECEPTIVE = phrase`${anyOf('deceptive')}`;
-const DUAL_USE_TOOL = phrase`${anyOf('dualUseTools')}`;
-const FILE_NAME = /\w\.[a-z]\w{1,3}\b/i;
-const ROW_WINDOW = 200;
+const AS_UNVETTED = phrase`${anyOf('vetting', 'sharedAddress')}`;
 const CMS_PATH = /\/wp-(?:content|includes|admin)\/|\/components\/com_/;
+const DECEPTION_REACH = 24;
 
 interface Description {
   /** "the legitimate domain X" */
   leading: RegExp;
-  /** "the following legitimate domains:" */
+  /** "the following legitimate domains test the connection:" */
   introducing: RegExp;
+  /** "Legitimate domains", perhaps above a column's heading */
+  heading: RegExp;
+  /** "two legitimate domains, X and Y" */
+  counting: RegExp;
   /** "X is legitimate", "X (legitimate)" */
   trailing: RegExp;
 }
 
-function describedAs(adjective: string): Description {
+function describedAs(attribute: string, predicate: string): Description {
+  const nounPhrase = `${attribute},?(?: ${QUALIFIER}){0,2} ${SUBJECT}`;
+  const copula = '(?:is|are|was|were)';
   return {
-    leading: phrase`${adjective},?(?: ${DESCRIBING_WORD}){0,3}[\s:("“'‘]*$`,
-    introducing: phrase`(?:following|these) (?:\w+ ){0,3}${adjective}|(?:^|\n)\W*${adjective}[^\n.]{0,40}$`,
-    trailing: phrase`^["”'’]?(?:,?(?: which)? (?:is|are|was|were) |\s*[-–—:|,(\t]\s*)(?:(?:an?|the|also|all|both|likely|probably) )*${adjective}`,
+    leading: phrase`(?:${attribute}|${nounPhrase})(?:\W{1,3}${anyOf('hashLabels')})?[\s:("“'‘]*$`,
+    introducing: phrase`(?:following|these) (?:${nounPhrase}|(?:\w+ ){1,2}${copula} ${predicate})`,
+    heading: phrase`(?:^|\n)\W*(?:legitimate )?${nounPhrase}:?(?:\n[^\n.:]{1,30})?$`,
+    counting: phrase`\b(?:two|three|four|five) ${nounPhrase},\s*$`,
+    trailing: phrase`^["”'’]?(?:,?(?: which)? ${copula} |\s*[-–—:|,(\t]\s*)(?:(?:an?|the|also|all|both|likely|probably|legitimate but) )*${predicate}(?![-_.]\w)`,
   };
 }
 
-const AS_LEGITIMATE = describedAs(LEGITIMATE);
-const AS_COMPROMISED = describedAs(COMPROMISED);
-const AS_UNVETTED = phrase`${anyOf('vetting', 'sharedAddress')}`;
+const AS_LEGITIMATE = describedAs(anyOf('legitimate', 'authentic'), anyOf('legitimate'));
+const AS_COMPROMISED = describedAs(anyOf('compromised'), anyOf('compromised'));
 
-function describes({ leading, introducing, trailing }: Description, { lead, tail, listed }: Mention): boolean {
-  return leading.test(lead) || trailing.test(tail) || (listed && introducing.test(lead));
+/** Where in a mention's lead it is so described, or -1. */
+function describedAt({ leading, introducing, heading, counting }: Description, { lead, listed }: Mention): number {
+  const followsIntroduction = listed || /[.:]\W*$/.test(lead);
+  const patterns = [leading, counting, ...(followsIntroduction ? [introducing] : []), ...(listed ? [heading] : [])];
+  return Math.max(...patterns.map((pattern) => lead.search(pattern)));
 }
 
 export function isCalledLegitimate(mention: Mention): boolean {
-  if (!describes(AS_LEGITIMATE, mention) || isCalledCompromised(mention)) return false;
-  if (AS_LEGITIMATE.trailing.test(mention.tail)) return !/-looking|\bbut\b/.test(mention.tail);
-  const qualifier = mention.lead.split(new RegExp(LEGITIMATE, 'i'), 1)[0]?.slice(-24) ?? '';
-  // A real site that is being imitated stands right after "legitimate"; a list after such a sentence holds the imitations.
-  const namesTheOriginal = mention.kind === 'domain' && !mention.listed && !/:\s*$|\bnot\b/.test(mention.lead);
+  const { kind, lead, tail, listed, url } = mention;
+  if (AS_LEGITIMATE.trailing.test(tail)) return !url?.path && !isCalledCompromised(mention) && !/\bbut\b/.test(tail);
+  const position = describedAt(AS_LEGITIMATE, mention);
   // A link on a legitimate service may still lead to the attacker's content.
-  return !mention.url?.path && (namesTheOriginal || !DECEPTIVE.test(qualifier));
+  if (position < 0 || url?.path || isCalledCompromised(mention)) return false;
+  // A real site that is being imitated stands right after "legitimate"; a list after such a sentence holds the imitations.
+  const namesTheOriginal = kind === 'domain' && !listed && !/:\s*$|\bnot\b/.test(lead);
+  return namesTheOriginal || !DECEPTIVE.test(textBefore(lead, position, DECEPTION_REACH));
 }
 
 export function isCalledCompromised(mention: Mention): boolean {
-  return !isHash(mention.kind) && describes(AS_COMPROMISED, mention);
+  if (isHash(mention.kind)) return false;
+  return describedAt(AS_COMPROMISED, mention) >= 0 || AS_COMPROMISED.trailing.test(mention.tail);
 }
 
 /** Attackers hide their files among those of a content management system on sites they have broken into. */
@@ -71,20 +82,4 @@ export function needsVetting({ kind, start, tail }: Mention, setting: Setting): 
   if (!Object.values(named).includes(true)) return true;
   if (isHash(kind)) return named.hashes;
   return kind === 'ip' || kind === 'cidr' ? named.addresses : named.names;
-}
-
-/** Malware borrows the names of real tools, so the name alone is not enough: the report must speak of legitimate ones. */
-export function isHashOfLegitimateTool(mention: Mention, setting: Setting): boolean {
-  if (!isHash(mention.kind) || !setting.speaksOfLegitimateTools) return false;
-  const label = labelOf(mention, setting.text);
-  return DUAL_USE_TOOL.test(label) && !DECEPTIVE.test(label);
-}
-
-/** The words that name a hash's file: those beside it, or else the cell above. */
-function labelOf({ start, tail }: Mention, text: string): string {
-  const lines = textBefore(text, start, ROW_WINDOW).split('\n');
-  const beside = `${lines.pop()?.slice(-60)} ${tail.slice(0, 60)}`;
-  if (FILE_NAME.test(beside) || DUAL_USE_TOOL.test(beside)) return beside;
-  const above = lines.findLast((line) => line.trim() !== '') ?? '';
-  return /[\da-f]{32}/i.test(above) ? beside : `${above} ${beside}`;
 }
