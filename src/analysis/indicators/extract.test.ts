@@ -35,7 +35,7 @@ describe('a customer’s own note', () => {
     'C2: 1.2.3.4',
     'Traffic went through 203.0.113.99.',
     'query=odd.example.com(A)',
-    'The phishing page was https://odd.example/reset-your-bank-password today.',
+    'The phishing page was https://odd.example/reset-your-bank-password on odd.example today.',
     'Please block http://odd.example/x and odd.example today.',
     'We see requests for odd.example.',
   ])('%j is all malicious', (text) => {
@@ -89,6 +89,7 @@ describe('what the report says of a value', () => {
     'The site bad[.]example mimics a legitimate bank.',
     'It abuses legitimate tools to reach bad[.]example.',
     'The page at bad[.]example is not legitimate.',
+    'It calls bad[.]example and time[.]example, a legitimate clock.',
     'A legitimate user visited bad[.]example.',
     'The following domains abuse legitimate services:\nbad[.]example',
     'These names imitate legitimate brands:\nbad[.]example',

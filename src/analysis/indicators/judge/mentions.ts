@@ -25,6 +25,7 @@ const SENTENCE_GOES_ON = /^[,.)"”]*[ \t]+[a-z]+[ \t]+[a-z]+|^\)|^\s*[.,]\s+[A-
 const BULLET = /[\s*•·▪◦\uf000-\uf0ff-]/;
 const PAGE_NUMBER = /\bpage\s+\d|\n\s*\d{1,3}(?:\s?\/\s?\d{1,3})?\s*\n/i;
 const INTRODUCTION = /[a-z]{2} [a-z]{2,} [a-z]{2}|:\s*\n|\b(?:C2|IPs?|IOCs?|domains|malicious)\b/;
+const SPEAKS_OF_ONE = /^\s*\(|^\W*(?:which\s+)?(?:an?|the|is|was)\b/;
 const MAX_ROW_LENGTH = 200;
 
 export function mentionsOf(candidates: readonly Candidate[], refanged: Refanged): Mention[] {
@@ -86,10 +87,10 @@ function tailFrom(text: string, end: number, listed: boolean): string {
   return text.slice(end, end + WINDOW).split(listed ? '\n' : SENTENCE_END, 1)[0] ?? '';
 }
 
-/** In "a, b and c are harmless", the ending speaks of all three. */
+/** In "a, b and c are harmless", the ending speaks of all three; in "a and b, a harmless site", only of b. */
 function shareTails(mentions: Mention[], enumerated: readonly boolean[]): void {
   for (let index = mentions.length - 1; index > 0; index--) {
     const [previous, current] = [mentions[index - 1], mentions[index]];
-    if (enumerated[index] && previous && current) previous.tail = current.tail;
+    if (enumerated[index] && previous && current && !SPEAKS_OF_ONE.test(current.tail)) previous.tail = current.tail;
   }
 }

@@ -28,6 +28,8 @@ const INSTITUTION = /\.(?:gov|mil|edu)$|\.(?:govt?|gouv|gob|go|gc|mil|edu|ac)\.[
 const ARTICLE_PATH = /\/(?:blogs?|news|articles?|research|docs|wiki|advisor\w+|20\d\d\/\d\d)\/|(?:[a-z]+-){3}[a-z]+/i;
 const PAYLOAD_PATH =
   /\.(?:exe|dll|ps1|bat|hta|vbs|sh|bin|msi|lnk|scr|rtf|iso|apk|php)$|\/raw\/|\/wp-(?:includes|admin)\//i;
+const WINDOWS_FOLDER = /[\w%]\\{1,2}$/;
+const UNIX_FOLDER = /(?:^|\s)[.~]?\/(?:[\w.-]+\/)*$/;
 const REVERSED_DOMAIN = /^(?:com|org|net|io|java|android)\.[^.]+\./;
 const CLASSIC_SUFFIX = /\.(?:com|net|org)$/;
 /** A subdomain may hold an underscore, but a registered name may not. */
@@ -102,22 +104,22 @@ function wordingSignals({ kind, start, lead, tail, before, defanged, url }: Ment
     hyperlink: !defanged && before.endsWith(']('),
     payloadPath: PAYLOAD_PATH.test(path),
     articleLink: mayBeCited && ARTICLE_PATH.test(path) && !(hostileWords && isOwnNote(setting)),
-    inPath:
-      kind === 'domain' &&
-      (/[\w%]\\{1,2}$/.test(before) || (!defanged && /(?:^|\s)[.~]?\/(?:[\w.-]+\/)*$/.test(before))),
+    inPath: kind === 'domain' && (WINDOWS_FOLDER.test(before) || (!defanged && UNIX_FOLDER.test(before))),
     victim: VICTIM.test(before),
   };
 }
 
-function ownerSignals({ kind, url, defanged }: Mention, host: string, setting: Setting): Signals {
+function ownerSignals({ kind, defanged }: Mention, host: string, setting: Setting): Signals {
   const listing = findListing({ kind: 'domain', value: host }, setting.lists);
   const isTenant = listing?.role === 'shared' && !listing.exact;
+  // A publisher may be a platform, whose other users' pages and mailboxes the author defangs.
+  const isUserContent = defanged && kind !== 'domain';
   return {
     tenant: isTenant,
     placeholder: PLACEHOLDER.test(host),
     cheapSuffix: CHEAP_SUFFIXES.has(lastLabel(host)),
     technicalReport: setting.isTechnical && (kind === 'domain' || kind === 'email'),
-    publisher: setting.isPublisher(host) && !(defanged && listing?.role !== 'reference' && kind !== 'domain'),
+    publisher: setting.isPublisher(host) && !isUserContent,
     referenceSite: listing?.role === 'reference',
     // Anyone can have a mailbox at a popular provider.
     popularHost: listing !== null && listing.role !== 'reference' && !isTenant && kind !== 'email',
@@ -157,7 +159,7 @@ function hashSignals({ kind, value, before, lead }: Mention, { listsNoMd5 }: Set
     // Keys and ids have the shape of an MD5 hash far more often than of a longer one.
     strayDigest: kind === 'md5' && listsNoMd5 && !ABOUT_A_SAMPLE.test(lead),
     calledHash: HASH_LABEL.test(before) && !IDENTIFIER.test(before),
-    identifier: IDENTIFIER.test(before) || /\w?--$/.test(before),
+    identifier: IDENTIFIER.test(before) || before.endsWith('--'),
     notRandom: !/[a-f]/.test(value) || /(.)\1{9}/.test(value),
   };
 }
