@@ -4,6 +4,7 @@ import { messageOf } from '../platform/errors.ts';
 import { VERSION } from '../platform/version.ts';
 import { addAccountCommands, addKeyCommands, addUserCommands } from './access.ts';
 import { addImportCommand } from './import.ts';
+import { addRetryCommand } from './retry.ts';
 import { addServeCommand } from './serve.ts';
 
 const program = new Command('watchfloor')
@@ -18,6 +19,7 @@ addAccountCommands(program.command('accounts').description('Manage accounts, whi
 addUserCommands(program.command('users').description("Manage an account's users"));
 addKeyCommands(program.command('keys').description('Manage API keys'));
 addImportCommand(program);
+addRetryCommand(program);
 
 try {
   await program.parseAsync();

@@ -1,11 +1,14 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Static } from 'typebox';
 import { csvChunks } from '../../formats/csv.ts';
 import { bundleChunks } from '../../formats/stix/bundle.ts';
+import { chunks, unique } from '../../platform/collections.ts';
 import type { Call, Download } from '../../platform/http/endpoint.ts';
 import { oneOf } from '../../platform/http/parameters.ts';
+import type { View } from '../../platform/store/handles.ts';
 import { walk } from '../../platform/store/listing.ts';
 import type { Ioc } from '../../schema/intelligence.ts';
-import { changedIocs, type IocSelection, newestIocs } from './queries.ts';
+import { changedIocs, type IocSelection, newestIocs, sightedIn } from './queries.ts';
 import { IocRow, presentIoc } from './shapes.ts';
 import { iocToStix } from './stix.ts';
 
@@ -19,11 +22,24 @@ export const pageOfIocs = ({ page }: Call, selection: IocSelection) =>
     ? page.of(newestIocs, selection, presentIoc)
     : page.ofChanges(changedIocs, selection, presentIoc);
 
-export async function exportOfIocs({ view, page }: Call, selection: IocSelection, format = 'csv'): Promise<Download> {
-  const batches =
-    selection.since === undefined
-      ? walk(view, newestIocs, selection)
-      : walk(view, changedIocs, { ...selection, watermark: await page.watermark() });
+/** No index orders the IOCs of several reports, so they are collected once and not again for every batch. */
+async function* walkWithin(view: View, { threatEventId, ...filters }: IocSelection & { threatEventId: string }) {
+  const sighted = await view.all(sightedIn, { threatEventId });
+  for (const ids of chunks(unique(sighted.map(({ ioc_id }) => ioc_id)).sort(), 500)) {
+    yield* walk(view, newestIocs, { ...filters, ids });
+    await setImmediate();
+  }
+}
+
+async function batchesOf({ view, page }: Call, selection: IocSelection) {
+  const { threatEventId, since } = selection;
+  if (threatEventId) return walkWithin(view, { ...selection, threatEventId });
+  if (since === undefined) return walk(view, newestIocs, selection);
+  return walk(view, changedIocs, { ...selection, watermark: await page.watermark() });
+}
+
+export async function exportOfIocs(call: Call, selection: IocSelection, format = 'csv'): Promise<Download> {
+  const batches = await batchesOf(call, selection);
   async function* each<T>(convert: (ioc: Ioc) => T | T[]) {
     for await (const batch of batches) yield batch.flatMap(convert);
   }

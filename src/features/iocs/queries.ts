@@ -21,7 +21,7 @@ export const SINCE = time('Sync: what changed at or after this time, oldest chan
 
 type IocFilters = Values<typeof IOC_FILTERS> & { since?: Micros | undefined };
 
-export type IocSelection = IocFilters & { threatEventId?: string; watermark?: Micros };
+export type IocSelection = IocFilters & { threatEventId?: string; ids?: string[]; watermark?: Micros };
 
 /** Turns the search text into a pattern in which it stands for itself. Both engines fold ASCII letters only. */
 export function selectionOf(filters: IocFilters, threatEventId?: string): IocSelection {
@@ -30,6 +30,15 @@ export function selectionOf(filters: IocFilters, threatEventId?: string): IocSel
   const search = literal && `%${literal.replace(/[A-Z]+/g, (letters) => letters.toLowerCase())}%`;
   return { kind, verdict, tlp, search, whitelisted, min_confidence, since, threatEventId };
 }
+
+export const sightedIn = (db: Builder, $: Slots<{ threatEventId: string }>) =>
+  db
+    .selectFrom('reports')
+    .innerJoin('sightings', (join) =>
+      join.onRef('sightings.owner', '=', 'reports.owner').onRef('sightings.report_id', '=', 'reports.id'),
+    )
+    .select('ioc_id')
+    .where('threat_event_id', '=', $.threatEventId);
 
 const selected = (db: Builder, $: Slots<IocSelection>) =>
   db
@@ -47,18 +56,8 @@ const selected = (db: Builder, $: Slots<IocSelection>) =>
           $.min_confidence && eb.or([eb('confidence', '>=', $.min_confidence), eb('retracted', '=', true)]),
           $.since ? eb('updated_at', '>=', $.since) : eb('retracted', '=', false),
           $.watermark && eb('updated_at', '<', $.watermark),
-          $.threatEventId &&
-            eb(
-              'iocs.id',
-              'in',
-              eb
-                .selectFrom('reports')
-                .innerJoin('sightings', (join) =>
-                  join.onRef('sightings.owner', '=', 'reports.owner').onRef('sightings.report_id', '=', 'reports.id'),
-                )
-                .select('ioc_id')
-                .where('threat_event_id', '=', $.threatEventId),
-            ),
+          $.ids && eb('iocs.id', 'in', $.ids),
+          $.threatEventId && eb('iocs.id', 'in', sightedIn(db, { threatEventId: $.threatEventId })),
         ]),
       ),
     );

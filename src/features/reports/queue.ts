@@ -1,5 +1,5 @@
 import type { Change, Reader } from '../../platform/store/handles.ts';
-import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
+import { type Builder, given, type Slots, VIEWER } from '../../platform/store/query.ts';
 import { MINUTE, type Micros, SECOND } from '../../platform/time.ts';
 import type { PendingReport, Report } from '../../schema/intelligence.ts';
 
@@ -20,6 +20,28 @@ export async function queueReports(change: Change, reports: { id: string; length
   );
   await change.enqueue(ENRICH);
 }
+
+/** Queues the owner's failed reports again: these, or else all of them. Returns how many. */
+export async function retryReports(change: Change, ids?: string[]): Promise<number> {
+  const failed = await change.all(failedReports, { ids });
+  await change.put(
+    'reports',
+    failed.map((report) => ({ ...report, status: 'new', failure_reason: null, updated_at: change.stamp() })),
+  );
+  // Their lengths are not at hand, and a report that has failed is best analysed alone.
+  await queueReports(
+    change,
+    failed.map(({ id }) => ({ id, length: BATCH_CHARACTERS })),
+  );
+  return failed.length;
+}
+
+const failedReports = (db: Builder, $: Slots<{ ids: string[] | undefined }>) =>
+  db
+    .selectFrom('reports')
+    .selectAll()
+    .where('owner', '=', VIEWER)
+    .where((eb) => eb.and(given([eb('status', '=', 'failed'), $.ids && eb('id', 'in', $.ids)])));
 
 const owing = (db: Builder, $: Slots<{ now: Micros }>) =>
   db.selectFrom('pending_reports').select('owner').distinct().where('due_at', '<=', $.now);

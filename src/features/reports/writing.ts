@@ -9,8 +9,8 @@ import { parseTime } from '../../platform/time.ts';
 import { eraseReport } from './erase.ts';
 import { HINT_FIELDS, readHints, resolveHints } from './hints.ts';
 import { storeReports } from './intake.ts';
-import { requireReport, requireReportWithText } from './queries.ts';
-import { queueReports } from './queue.ts';
+import { requireReport } from './queries.ts';
+import { retryReports } from './queue.ts';
 import { Receipt, receiptFor, reportPath } from './shapes.ts';
 import { MAX_ENCODED_BYTES, readSubmission } from './submission.ts';
 
@@ -68,12 +68,11 @@ export const retryReport = endpoint({
   status: 202,
   response: Receipt,
   async write(call) {
-    const { change } = call;
-    const { text, ...report } = own(change, await requireReportWithText(call));
-    if (report.status !== 'failed')
+    const report = own(call.view, await requireReport(call));
+    if (report.status !== 'failed') {
       throw invalid(`Only a failed report can be retried; its enrichment_status is ${report.status}.`);
-    await change.put('reports', [{ ...report, status: 'new', failure_reason: null, updated_at: change.stamp() }]);
-    await queueReports(change, [{ id: report.id, length: text.length }]);
+    }
+    await retryReports(call.change, [report.id]);
     return receiptFor(call, report.id);
   },
   location: (receipt) => reportPath(receipt.event_instance_id),
