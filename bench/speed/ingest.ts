@@ -1,0 +1,30 @@
+import { setTimeout } from 'node:timers/promises';
+import { medianAndP95, printHeading, printRow, timed } from './figures.ts';
+import type { Server } from './server.ts';
+import { wholeReport } from './synthetic.ts';
+
+const REPORTS = 40;
+const POLL_MS = 5;
+
+/** Gives the report's id once a client can see that it is complete. */
+export async function ingestAndWait({ client }: Server, report: object): Promise<string> {
+  const receipt = await client.post('/events/ingest/', report);
+  if (receipt.status !== 202) throw new Error(`Ingest answered ${receipt.status}: ${receipt.text}`);
+  for (;;) {
+    const { id, enrichment_status, failure_reason } = await client.read(`/events/${receipt.body.event_instance_id}/`);
+    if (enrichment_status === 'complete') return id;
+    if (enrichment_status === 'failed') throw new Error(failure_reason);
+    await setTimeout(POLL_MS);
+  }
+}
+
+export async function timeIngestToComplete(server: Server): Promise<void> {
+  const times: number[] = [];
+  for (let index = 0; index < REPORTS; index++) {
+    const report = wholeReport(`whole ${index}`);
+    const [ms] = await timed(() => ingestAndWait(server, report));
+    times.push(ms);
+  }
+  printHeading('Ingest to complete', 'median ms', 'p95 ms', 'reports');
+  printRow('20 kB, 40 indicators', ...medianAndP95(times), REPORTS);
+}

@@ -1,0 +1,114 @@
+import type { Endpoint } from '../../src/platform/http/endpoint.ts';
+import { API_ROOT } from '../../src/platform/http/endpoint.ts';
+import { ENDPOINTS } from '../../src/server/endpoints.ts';
+import { storeFailedReports } from './failed-reports.ts';
+import { ingestAndWait } from './ingest.ts';
+import type { Server } from './server.ts';
+import { wholeReport } from './synthetic.ts';
+
+/** One request. Its path is under the API root. */
+export interface Sample {
+  path: string;
+  body?: unknown;
+}
+
+export type Samples = (endpoint: Endpoint) => Promise<Sample[]>;
+
+const PAGES = 40;
+const CALLS = 40;
+const WRITES = 20;
+
+/** The first pages of a list: the path of each, and their rows. */
+async function firstPages({ client, url }: Server, path: string) {
+  const paths: string[] = [];
+  const rows: { id: string; value: string }[] = [];
+  for (let next: string | undefined = path; next && paths.length < PAGES; ) {
+    const page = await client.read(next);
+    paths.push(next);
+    rows.push(...page.results);
+    next = page.next?.slice((url + API_ROOT).length);
+  }
+  if (rows.length === 0) throw new Error(`${path} is empty, so there is nothing to time.`);
+  return { pages: paths.map((path) => ({ path })), rows };
+}
+
+async function survey(server: Server) {
+  return {
+    server,
+    reports: await firstPages(server, '/events/'),
+    events: await firstPages(server, '/threat-events/'),
+    iocs: await firstPages(server, '/iocs/'),
+  };
+}
+
+type Stock = Awaited<ReturnType<typeof survey>>;
+
+const times = <T>(count: number, make: (index: number) => T) =>
+  Array.from({ length: count }, (_, index) => make(index));
+
+const ofRows =
+  (list: 'reports' | 'events', path: string, count = CALLS) =>
+  (stock: Stock) =>
+    stock[list].rows.slice(0, count).map(({ id }) => ({ path: path.replace(':id', id) }));
+
+/** Every other value is not in the store. */
+const valuesToLookUp = ({ iocs }: Stock) =>
+  iocs.rows.map(({ value }, index) => (index % 2 ? `absent-${index}.example.org` : value));
+
+/** The requests that stand for each endpoint, by its name. They are made just before they are timed. */
+const SAMPLES: Record<string, (stock: Stock) => Sample[] | Promise<Sample[]>> = {
+  listReports: ({ reports }) => reports.pages,
+  getReport: ofRows('reports', '/events/:id/', 200),
+  listReportIocs: ofRows('reports', '/events/:id/iocs/'),
+  listIgnoredValues: ofRows('reports', '/events/:id/ignored-values/'),
+  ingestReport: () => times(WRITES, (index) => ({ path: '/events/ingest/', body: wholeReport(`ingest ${index}`) })),
+  retryReport: async ({ server }) =>
+    (await storeFailedReports(server, WRITES)).map((id) => ({ path: `/events/${id}/retry/` })),
+  async deleteReport({ server }) {
+    const ids = await Promise.all(times(WRITES, (index) => ingestAndWait(server, wholeReport(`delete ${index}`))));
+    return ids.map((id) => ({ path: `/events/${id}/` }));
+  },
+
+  listThreatEvents: ({ events }) => events.pages,
+  getThreatEvent: ofRows('events', '/threat-events/:id/'),
+  listSources: ofRows('events', '/threat-events/:id/sources/'),
+  listThreatEventIocs: ofRows('events', '/threat-events/:id/iocs/'),
+  exportThreatEventIocs: ofRows('events', '/threat-events/:id/iocs/export/'),
+  getThreatEventStix: ofRows('events', '/threat-events/:id/stix/'),
+
+  listIocs: ({ iocs }) => iocs.pages,
+  lookUpIoc: (stock) =>
+    valuesToLookUp(stock)
+      .slice(0, 200)
+      .map((value) => ({ path: `/iocs/lookup/?${new URLSearchParams({ value })}` })),
+  lookUpIocs: (stock) => times(10, () => ({ path: '/iocs/lookup/', body: { values: valuesToLookUp(stock) } })),
+  exportIocs: () => times(3, () => ({ path: '/iocs/export/' })),
+
+  getUsage: () => times(CALLS, () => ({ path: '/usage/' })),
+};
+
+/** Filters that match nothing, which is their worst case: no full page lets the query stop early. */
+export const RARE_FILTERS = [
+  '/events/?enrichment_status=failed',
+  '/threat-events/?verification=disputed',
+  '/iocs/?kind=other',
+  '/iocs/?search=no-such-value',
+];
+
+function samplerOf({ name, method, path }: Endpoint) {
+  const sampler = SAMPLES[name];
+  if (!sampler) throw new Error(`${method} ${path} is not timed: add ${name} to bench/speed/samples.ts.`);
+  return sampler;
+}
+
+/** Fails before any time is spent if an endpoint has no sample. */
+export const checkSamples = () => ENDPOINTS.forEach(samplerOf);
+
+export async function gatherSamples(server: Server): Promise<Samples> {
+  const stock = await survey(server);
+  return async (endpoint) => {
+    const samples = await samplerOf(endpoint)(stock);
+    if (samples.length === 0) throw new Error(`${endpoint.name} has no request to time.`);
+    return samples;
+  };
+}

@@ -1,0 +1,56 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { SCOPES } from '../../src/platform/http/scopes.ts';
+import { clientFor } from '../../test/support/client.ts';
+import { BIN, environment, watchfloor } from '../../test/support/command.ts';
+import { emptyStore } from '../../test/support/stores.ts';
+
+export type Engine = 'SQLite' | 'PostgreSQL';
+export type Server = Awaited<ReturnType<typeof startServer>>;
+
+const OWNER = 'bench@example.com';
+/** The limits are checked on every call, but no run reaches them. */
+const PLENTY = '1000000000';
+
+export async function stopProcess(child: ChildProcess): Promise<void> {
+  if (child.kill()) await once(child, 'exit');
+}
+
+async function firstLine(output: NodeJS.ReadableStream): Promise<string> {
+  for await (const line of createInterface(output)) return line;
+  throw new Error('The server ended before it was listening.');
+}
+
+/** The built server in a process of its own, on an empty store, with one account and a key that has every scope. */
+export async function startServer(engine: Engine) {
+  const store = await emptyStore();
+  const env: Record<string, string> = { ...store.env, WATCHFLOOR_LOG_LEVEL: 'warn' };
+  if (engine === 'SQLite') delete env.WATCHFLOOR_DATABASE_URL;
+  const child = spawn(process.execPath, [BIN, 'serve', '--json'], {
+    env: environment(env),
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+
+  async function command(...args: string[]) {
+    const { code, stdout, stderr } = await watchfloor(env, ...args, '--json');
+    if (code !== 0) throw new Error(`watchfloor ${args[0]} failed: ${stderr}`);
+    return JSON.parse(stdout);
+  }
+
+  async function stop(): Promise<void> {
+    await stopProcess(child);
+    await store.remove();
+  }
+
+  try {
+    const { url }: { url: string } = JSON.parse(await firstLine(child.stdout));
+    const account: { id: string } = await command('accounts', 'create', 'Bench', '--owner', OWNER, '--credits', PLENTY);
+    const key = ['--account', account.id, '--user', OWNER, '--scopes', SCOPES.join(), '--rate-limit', PLENTY];
+    const { secret } = await command('keys', 'create', ...key);
+    return { url, env, accountId: account.id, client: clientFor(url, secret), command, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
