@@ -32,7 +32,7 @@ export function findTechniqueIds(text: string): Technique[] {
     const id = sub ? `${parent}.${sub}` : parent;
     if (ids.has(id) || isPartNumber(text, match)) continue;
     // A bare unknown number is as likely a graphics card as a technique, unless the text is about ATT&CK.
-    if (!sub && !TECHNIQUES[parent]) {
+    if (!sub && !TECHNIQUES[parent] && ids.size === 0) {
       discussesAttack ??= ATTACK_CONTEXT.test(text);
       if (!discussesAttack) continue;
     }

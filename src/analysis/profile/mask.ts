@@ -1,31 +1,34 @@
+import { refang } from '../indicators/refang.ts';
 import data from './data/masking.json' with { type: 'json' };
 
 const PRODUCT_NAMES = new Set(data.productNames);
 const FILE_EXTENSIONS = new Set(data.fileExtensions.split(' '));
-const DEFANGED_MARK = / ?[[({] ?(\.|dot|@|at|:\/\/|:) ?[\])}] ?|\\(\.)| (dot) (?=[a-z]{2,6}\b)/gi;
-const MARKS: Record<string, string> = { dot: '.', at: '@' };
-const WORD = /[\p{L}\p{N}](?:[^\s"“”<>]{0,2000}[\p{L}\p{N}/=])?/gu;
-const HASH = /[\da-f]{20}|[\da-z]{32}/i;
-const ADDRESS =
-  /:\/\/|\w@\w|\d\.\d{1,3}\.\d{1,3}\.\d|[\da-f]::|::[\da-f]|(?::[\da-f]{1,4}){4}|\w\/[\w-]{1,99}[/?]\w{1,99}[=.]/i;
-const DOTTED_NAME = /[\p{L}\p{N}_-][.。](\p{L}[\p{L}\p{N}-]+)/u;
+const SPELLED_DOT = / (?:dot|\.) (?=[a-z\d])/gi;
+const WORD = /(?:::)?[\p{L}\p{N}](?:[^\s"“”<>]*[\p{L}\p{N}/=])?/gu;
+const HEX_RUN = /[\da-f]{10,}/gi;
+/** Wallet addresses and keys. */
+const LONG_TOKEN = /[\da-z]{30}/i;
+const ADDRESS = /:\/\/|\w@\w|\d\.\d{1,3}\.\d{1,3}\.\d|[\da-f]::|::[\da-f]|(?::[\da-f]{1,4}){4}/i;
+const DOTTED_NAME = /[\p{L}\p{N}_-]\.\p{L}[\p{L}\p{N}]/u;
+const PATH = /[/\\][\w-]{2,99}[/\\?]\w/;
+const PATH_START = /[/\\]/;
 
 /**
- * Replaces everything shaped like an indicator with a word for its kind. It judges nothing and errs towards hiding,
- * because the result is shown to keys that may not read indicators.
+ * Replaces everything shaped like an indicator with a word for its kind. It casts a wider net than the indicator
+ * finder and judges nothing, because the result is shown to keys that may not read indicators.
  */
 export function maskIndicators(sentence: string): string {
-  return sentence.replace(DEFANGED_MARK, refang).replace(WORD, (word) => placeholderFor(word) ?? word);
+  const plain = refang(sentence).replace(SPELLED_DOT, '.');
+  const masked = plain.replace(WORD, (word, at: number) => placeholderFor(word, plain.charAt(at - 1)) ?? word);
+  return masked === plain ? sentence : masked;
 }
 
-function refang(_written: string, bracketed?: string, escaped?: string, spelled?: string): string {
-  const mark = (bracketed ?? escaped ?? spelled ?? '').toLowerCase();
-  return MARKS[mark] ?? mark;
-}
-
-function placeholderFor(word: string): string | null {
+function placeholderFor(word: string, before: string): string | null {
   if (ADDRESS.test(word)) return '[address]';
-  if (HASH.test(word)) return '[hash]';
+  // Part of a hash counts, since page layout breaks hashes across lines.
+  const isHash = word.match(HEX_RUN)?.some((run) => /\d/.test(run) && /\D/.test(run));
+  if (isHash || LONG_TOKEN.test(word)) return '[hash]';
+  if (PATH_START.test(before) && PATH.test(before + word)) return '[path]';
   const key = word.toLowerCase();
   if (!DOTTED_NAME.test(word) || PRODUCT_NAMES.has(key.replace(/(?:['’]s|-based)$/, ''))) return null;
   return FILE_EXTENSIONS.has(key.slice(key.lastIndexOf('.') + 1)) ? '[file]' : '[address]';

@@ -18,11 +18,16 @@ export function classifyReport(
   found: Findings,
   eventType: EventType,
 ): Pick<ReportProfile, 'reportType' | 'reportSubtype'> {
-  const reportType = typeOf(report, reading, found);
+  const reportType = typeOf(report, reading, found, eventType);
   return { reportType, reportSubtype: subtypeOf(reportType, reading, eventType) };
 }
 
-function typeOf({ source = null, url = null }: ReportText, reading: Reading, found: Findings): ReportType {
+function typeOf(
+  { source = null, url = null }: ReportText,
+  reading: Reading,
+  found: Findings,
+  eventType: EventType,
+): ReportType {
   const publisher = publisherKind(source, url);
   if (publisher === 'government') return 'advisory';
   if (publisher === 'news') return 'news';
@@ -30,7 +35,9 @@ function typeOf({ source = null, url = null }: ReportText, reading: Reading, fou
   const [advisory = 0, research = 0, press = 0] = (['advisory', 'research', 'press'] as const).map((voice) =>
     voices.get(voice),
   );
-  if (ADVISORY_ADDRESS.test(url ?? '') || advisory > Math.max(research, press)) return 'advisory';
+  // Vendors issue advisories about flaws; elsewhere they only cite those of others.
+  const mayAdvise = publisher !== 'vendor' || CLASS_OF_EVENT_TYPE[eventType] === 'vulnerability';
+  if (ADVISORY_ADDRESS.test(url ?? '') || (mayAdvise && advisory > Math.max(research, press))) return 'advisory';
   const isResearch = publisher === 'vendor' || research > press || found.indicators >= RESEARCH_INDICATORS;
   return isResearch ? 'vendor_report' : 'news';
 }

@@ -1,6 +1,6 @@
 import rules from './data/targeting-rules.json' with { type: 'json' };
 import { fits, patternAfter, patternBefore } from './patterns.ts';
-import type { Passage, Reading } from './reading.ts';
+import { OPENING_PASSAGES, type Passage, type Reading } from './reading.ts';
 import { findPlaces, isCountry, type PlaceMention } from './regions.ts';
 import { findSectors, type SectorMention } from './sectors.ts';
 import { hasTag, type Term } from './terms.ts';
@@ -14,9 +14,11 @@ const contexts = (written: { before: string[]; after: string[] }) => [
   ...written.after.map(patternAfter),
 ];
 const ORIGIN = contexts(rules.origin);
+const ORIGIN_OF_NATIONALITY = contexts(rules.originOfNationality);
 const NOT_TARGET = contexts(rules.notTarget);
 const SECTOR_HEAD = contexts(rules.sectorHead);
 const PASSIVE_TARGET = rules.passiveTarget.map(patternAfter);
+const INTRODUCTION = patternAfter(',|is a|an|the|one');
 /** How many terms a list of targets may run on without naming another. */
 const TARGET_REACH = 10;
 const LONGEST_DESCRIPTION = 8;
@@ -26,25 +28,27 @@ export function findTargeting(reading: Reading, eventType: EventType, victims: r
   const sectors = new Set<string>();
   const regions = new Set<string>();
   const origins = new Set<string>();
-  const isAboutThreat = CLASS_OF_EVENT_TYPE[eventType] !== 'other';
-  for (const passage of isAboutThreat ? [reading.title, ...reading.lead, ...reading.details] : []) {
-    const places = findPlaces(passage.tokens);
-    const fields = findSectors(passage.tokens);
-    if (places.length + fields.length === 0) continue;
-    const { terms } = passage;
-    const aimedAt = termsAimedAt(terms, [...places, ...fields]);
+  const passages =
+    CLASS_OF_EVENT_TYPE[eventType] === 'other' ? [] : [reading.title, ...reading.lead, ...reading.details];
+  for (const [position, passage] of passages.entries()) {
+    const { terms, tokens } = passage;
+    const places = findPlaces(tokens);
+    const trades = findSectors(tokens);
+    if (places.length + trades.length === 0) continue;
+    // Once a victim is named, later talk of targets is about the attacker's other victims.
+    const isBackground = victims.length > 0 && position >= OPENING_PASSAGES;
+    const aimedAt = isBackground ? new Set() : termsAimedAt(terms, [...places, ...trades]);
     const describing = termsDescribing(passage, victims);
-    const isTarget = (mention: Mention) =>
-      describing.has(termAt(terms, mention.from)) ||
-      (aimedAt.has(termAt(terms, mention.from)) && !standsIn(NOT_TARGET, terms, mention));
+    const describesVictim = ({ from }: Mention) => describing.has(termAt(terms, from));
+    const isAimedAt = (mention: Mention) =>
+      aimedAt.has(termAt(terms, mention.from)) && !standsIn(NOT_TARGET, terms, mention);
 
     for (const place of places) {
       if (isOrigin(place, terms)) origins.add(place.code);
-      else if (isTarget(place)) regions.add(place.code);
+      else if (describesVictim(place) || isAimedAt(place)) regions.add(place.code);
     }
-    for (const field of fields) {
-      const isSector = describing.has(termAt(terms, field.from)) || namesSector(field, terms);
-      if (isSector && isTarget(field)) sectors.add(field.sector);
+    for (const trade of trades) {
+      if (describesVictim(trade) || (isAimedAt(trade) && namesSector(trade, terms))) sectors.add(trade.sector);
     }
   }
   return { sectors: [...sectors], regions: [...regions], sourceCountries: [...origins].filter(isCountry) };
@@ -62,7 +66,8 @@ function standsIn(patterns: typeof ORIGIN, terms: readonly Term[], { from, to }:
 }
 
 function isOrigin(place: PlaceMention, terms: readonly Term[]): boolean {
-  return standsIn(ORIGIN, terms, place);
+  // "Ruritanian hackers" come from there, while "Ruritania ransomware" is as likely to have struck there.
+  return standsIn(ORIGIN, terms, place) || (place.form === 'demonym' && standsIn(ORIGIN_OF_NATIONALITY, terms, place));
 }
 
 /** "Energy" is a sector in "energy firms" or in a list of "sectors", but not in "energy prices". */
@@ -108,8 +113,6 @@ function termsDescribing(passage: Passage, victims: readonly Victim[]): Set<numb
   }
   return describing;
 }
-
-const INTRODUCTION = patternAfter(',|is a|an|the|one');
 
 function isDescriptive(term: Term | undefined): boolean {
   return term?.tags.every((tag) => rules.descriptiveTags.includes(tag)) ?? false;

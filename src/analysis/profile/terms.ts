@@ -40,8 +40,9 @@ export function toTerms(tokens: readonly Token[], names: readonly NameSpan[]): T
   return terms;
 }
 
-export function isCueWord(key: string): boolean {
-  return Boolean(CUES.next.get(key)?.values.length);
+/** The tags of the listed phrase that starts at a token. */
+export function tagsAt(tokens: readonly Token[], at: number): readonly Tag[] {
+  return phraseAt(CUES, tokens, at)?.values ?? UNTAGGED;
 }
 
 export function hasTag(term: Term | undefined, tag: Tag): boolean {

@@ -1,13 +1,14 @@
-import { indexLexicon, phraseAt } from '../text/phrases.ts';
-import { tokenize } from '../text/tokens.ts';
+import { findPhrases, indexLexicon } from '../text/phrases.ts';
+import { type Token, tokenize } from '../text/tokens.ts';
 import bystanders from './data/bystanders.json' with { type: 'json' };
 import rules from './data/victim-rules.json' with { type: 'json' };
+import { namesOrganisation } from './names.ts';
 import { fits, patternAfter, patternBefore } from './patterns.ts';
 import { publisherKind } from './publishers.ts';
-import type { Passage, Reading } from './reading.ts';
-import { findPlaces } from './regions.ts';
+import { OPENING_PASSAGES, type Passage, type Reading } from './reading.ts';
 import { hasTag, type Term } from './terms.ts';
 import type { Victim } from './types.ts';
+import { foldName } from './vocabulary.ts';
 
 interface WrittenRule {
   before?: string;
@@ -17,6 +18,8 @@ interface WrittenRule {
   certain?: boolean;
   /** Later sentences use the same wording for past incidents that are only background. */
   openingOnly?: boolean;
+  /** The wording fits products too, so the name must show that it is an organisation's. */
+  organisationOnly?: boolean;
 }
 
 const compile = (rule: WrittenRule) => ({
@@ -31,8 +34,8 @@ const VICTIM_RULES = rules.victim.map(compile);
 const SUPPLIER_RULES = rules.supplier.map(compile);
 const NOT_VICTIM_RULES = rules.notVictim.map(compile);
 const BYSTANDERS = indexLexicon(bystanders);
-const OPENING_PASSAGES = 3;
-const LONGEST_ASIDE = 18;
+const LEAK_SITE_LISTING = /\b(?:listed|added|posted) (.{2,100}?) (?:on|to) (?:its|their) (?:[a-z]{1,9} ){0,3}leak site/;
+const LONGEST_ASIDE = 26;
 const LONGEST_NAME = 8;
 const MAX_VICTIMS = 8;
 
@@ -40,18 +43,37 @@ const MAX_VICTIMS = 8;
 export function findVictims({ title, lead }: Reading, source: string | null): Victim[] {
   const victims: Victim[] = [];
   for (const [position, passage] of [title, ...lead].entries()) {
-    const { terms } = passage;
-    for (const [at, term] of terms.entries()) {
-      if (!hasTag(term, 'name')) continue;
-      const applies = (rule: Rule) => (!rule.openingOnly || position < OPENING_PASSAGES) && fitsAround(rule, terms, at);
-      const evidence = VICTIM_RULES.filter(applies);
-      if (evidence.length === 0 || NOT_VICTIM_RULES.some(applies)) continue;
-      const certain = evidence.some((rule) => rule.certain);
-      if (!canBeVictim(passage, term, certain, source)) continue;
-      addVictim(victims, { name: nameOf(passage, term), role: SUPPLIER_RULES.some(applies) ? 'supplier' : 'victim' });
-    }
+    const listed = LEAK_SITE_LISTING.exec(passage.text)?.[1];
+    const found: Victim[] =
+      listed && isListedName(listed)
+        ? [{ name: listed, role: 'victim' }]
+        : victimsIn(passage, position < OPENING_PASSAGES);
+    for (const victim of found) if (!source || !isPublisher(victim.name, source)) addVictim(victims, victim);
   }
   return victims.slice(0, MAX_VICTIMS);
+}
+
+function victimsIn(passage: Passage, isOpening: boolean): Victim[] {
+  const { terms, tokens } = passage;
+  const victims: Victim[] = [];
+  let resumesAt = 0;
+  for (const [at, term] of terms.entries()) {
+    if (at < resumesAt || !hasTag(term, 'name')) continue;
+    const name = tokens.slice(term.from, term.to);
+    const next = endOfAsides(terms, at);
+    // Names within an aside only describe the sentence's subject.
+    resumesAt = next;
+    const applies = (rule: Rule) =>
+      (isOpening || !rule.openingOnly) &&
+      (!rule.organisationOnly || namesOrganisation(name)) &&
+      fits(rule.before, terms, at - 1) &&
+      fits(rule.after, terms, next) &&
+      !(rule.unlessAfter && fits(rule.unlessAfter, terms, next));
+    const evidence = VICTIM_RULES.filter(applies);
+    if (evidence.length === 0 || NOT_VICTIM_RULES.some(applies) || isBystander(name, evidence)) continue;
+    victims.push({ name: nameOf(passage, term), role: SUPPLIER_RULES.some(applies) ? 'supplier' : 'victim' });
+  }
+  return victims;
 }
 
 export function nameOf({ text, tokens }: Passage, term: Term): string {
@@ -63,6 +85,7 @@ export function isSameName(a: string, b: string): boolean {
   const [short = [], long = []] = [a, b]
     .map((name) => tokenize(name).flatMap((token) => (token.isWord ? [token.key] : [])))
     .sort((x, y) => x.length - y.length);
+  if (short.length === 0) return false;
   if (short.every((word) => long.includes(word))) return true;
   const initials = long.flatMap((word) => (word === 'of' ? [] : [word.charAt(0)])).join('');
   return short.length === 1 && short.join('').length > 1 && initials.startsWith(short.join(''));
@@ -86,23 +109,20 @@ function resumes(term: Term | undefined): boolean {
   return (['auxiliary', 'admits', 'announces', 'says', 'suffers'] as const).some((tag) => hasTag(term, tag));
 }
 
-function fitsAround(rule: Rule, terms: readonly Term[], at: number): boolean {
-  if (!fits(rule.before, terms, at - 1)) return false;
-  const next = endOfAsides(terms, at);
-  return fits(rule.after, terms, next) && !(rule.unlessAfter && fits(rule.unlessAfter, terms, next));
+function isBystander(name: readonly Token[], evidence: readonly Rule[]): boolean {
+  const kinds = findPhrases(BYSTANDERS, name).flatMap(({ values }) => values);
+  if (name.length > LONGEST_NAME || kinds.includes('products')) return true;
+  if (evidence.some((rule) => rule.certain)) return false;
+  return kinds.length > 0 || publisherKind(name.map(({ text }) => text).join(' '), null) !== null;
 }
 
-function canBeVictim(passage: Passage, term: Term, certain: boolean, source: string | null): boolean {
-  const tokens = passage.tokens.slice(term.from, term.to);
-  const name = nameOf(passage, term);
-  if (tokens.length > LONGEST_NAME || name.length < 2) return false;
-  if (findPlaces(tokens).some(({ from, to }) => to - from === tokens.length)) return false;
-  if (source && isSameName(name, source)) return false;
-  const listed = tokens.flatMap((_, at) => phraseAt(BYSTANDERS, tokens, at) ?? []);
-  const isListedAs = (kind: keyof typeof bystanders) => listed.some(({ values }) => values.includes(kind));
-  const isGeneric = listed.some(({ from, to, values }) => values.includes('generic') && to - from === tokens.length);
-  if (isGeneric || isListedAs('products')) return false;
-  return certain || !(isListedAs('authorities') || isListedAs('platforms') || publisherKind(name, null));
+function isPublisher(name: string, source: string): boolean {
+  return foldName(name) === foldName(source) || isSameName(name, source);
+}
+
+/** Gangs list their victims in any letter case and often by host, but "the company" or "40 firms" is no name. */
+function isListedName(listed: string): boolean {
+  return /^\p{Lu}/u.test(listed) || (!listed.includes(' ') && !/^(?:it|them|\d+)$/.test(listed));
 }
 
 function addVictim(victims: Victim[], victim: Victim): void {

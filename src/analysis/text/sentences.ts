@@ -12,6 +12,8 @@ export const MAX_SENTENCE_LENGTH = 1000;
 
 const ABBREVIATIONS = new Set(words.abbreviations.split(' '));
 const CONNECTIVES = new Set(words.connectives.split(' '));
+/** Words that start a new sentence even after "U.S." or "Inc.". */
+const OPENERS = new Set(words.openers.split(' '));
 const BOUNDARY = /[.!?…]["'”’)\]]{0,2}(?=\s)|[。！？]|\n/g;
 const INITIALS = /^(?:[a-z]\.)*[a-z]$/;
 const BLOCK_START = /^(?:[\r\n#>|•]|[-*] |\d{1,2}[.)] |$)/;
@@ -66,7 +68,8 @@ function endsSentence(window: string, mark: number, following: string): boolean 
   if (following.startsWith(' ') && LOWER_CASE_START.test(following.trimStart())) return false;
   if (window[mark] !== '.') return true;
   const word = lastWord(window.slice(Math.max(0, mark - LOOK_AROUND), mark)).toLowerCase();
-  return !ABBREVIATIONS.has(word) && !INITIALS.test(word);
+  if (!ABBREVIATIONS.has(word) && !INITIALS.test(word)) return true;
+  return OPENERS.has(following.trimStart().split(/[\s,]/, 1)[0] ?? '');
 }
 
 function isWrapped(line: string, following: string): boolean {

@@ -23,7 +23,8 @@ export function tokenize(text: string): Token[] {
   let start = 0;
   while (start < text.length) {
     const char = text.charAt(start);
-    const followsWord = tokens.at(-1)?.end === start && isWordChar(text, start - 1);
+    const previous = tokens.at(-1);
+    const followsWord = previous?.isWord && previous.end === start;
     if (char === ' ' || (!isWordChar(text, start) && INVISIBLE.test(char))) {
       start += 1;
     } else if (followsWord && HYPHENS.includes(char) && isWordChar(text, start + 1)) {
