@@ -1,6 +1,7 @@
 import {
   AliasNode,
   AndNode,
+  ColumnNode,
   type DeleteQueryNode,
   IdentifierNode,
   type KyselyPlugin,
@@ -8,6 +9,7 @@ import {
   type OperationNode,
   OperationNodeTransformer,
   ParensNode,
+  ReferenceNode,
   type SelectQueryNode,
   sql,
   TableNode,
@@ -24,6 +26,9 @@ function tableOf(source: OperationNode): { name: string; alias: string } | undef
   }
   return undefined;
 }
+
+const isOwnerColumn = (node: OperationNode): boolean =>
+  ReferenceNode.is(node) ? isOwnerColumn(node.column) : ColumnNode.is(node) && node.column.name === 'owner';
 
 const both = (given: OperationNode | undefined, added: OperationNode) =>
   given ? AndNode.create(ParensNode.create(given), added) : added;
@@ -43,8 +48,8 @@ class OwnerScope extends OperationNodeTransformer {
     const ownOrShared = sql`${owner} in (${sql.lit(SHARED)}, ${VIEWER})`;
     if (!this.#tables[table.name]?.overlaid) return ownOrShared.toOperationNode();
     return sql`${ownOrShared} and (${owner} = ${VIEWER} or not exists (
-      select 1 from ${sql.table(table.name)} as own
-      where own.owner = ${VIEWER} and own.id = ${sql.ref(`${table.alias}.id`)}))`.toOperationNode();
+      select 1 from ${sql.table(table.name)} as _overlay
+      where _overlay.owner = ${VIEWER} and _overlay.id = ${sql.ref(`${table.alias}.id`)}))`.toOperationNode();
   }
 
   #owned<T extends UpdateQueryNode | DeleteQueryNode>(query: T): T {
@@ -63,12 +68,18 @@ class OwnerScope extends OperationNodeTransformer {
     }
     const joins = query.joins?.map((join) => {
       const visible = this.#visible(join.table);
-      return visible ? { ...join, on: OnNode.create(both(join.on?.on, visible)) } : join;
+      if (!visible) return join;
+      // Any other join keeps the rows that fail its condition, or has none.
+      if (join.joinType !== 'InnerJoin' && join.joinType !== 'LeftJoin') {
+        throw new Error('A query joins a table with an inner or a left join.');
+      }
+      return { ...join, on: OnNode.create(both(join.on?.on, visible)) };
     });
     return { ...query, joins, where: where && WhereNode.create(where) };
   }
 
   protected override transformUpdateQuery(node: UpdateQueryNode): UpdateQueryNode {
+    if (node.updates?.some(({ column }) => isOwnerColumn(column))) throw new Error("A change keeps a row's owner.");
     return this.#owned(super.transformUpdateQuery(node));
   }
 
