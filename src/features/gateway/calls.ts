@@ -69,8 +69,8 @@ export function createCaller({ settings, store, clock }: Surroundings, ledger: L
     const iterator = chunks[Symbol.asyncIterator]();
     for (;;) {
       // Only a failure to produce is refunded. A client that hangs up shows as an error at the `yield`.
-      const next = await iterator.next().catch((error) => {
-        ledger.refund(charge).catch((err) => request.log.error({ err }, 'A refund failed'));
+      const next = await iterator.next().catch(async (error) => {
+        await ledger.refund(charge, (err) => request.log.error({ err }, 'A refund failed'));
         throw error;
       });
       if (next.done) return;

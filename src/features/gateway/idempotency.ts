@@ -41,5 +41,10 @@ export async function earlierAnswer(change: Change, attempt: Attempt, now: Micro
   return earlier?.answer;
 }
 
-export const keepAnswer = (change: Change, attempt: Attempt, answer: Answer, now: Micros) =>
-  change.put('idempotent_answers', [{ ...attempt, answer, created_at: now }]);
+const deleteExpired = (db: Builder, $: Slots<{ until: Micros }>) =>
+  db.deleteFrom('idempotent_answers').where('created_at', '<=', $.until);
+
+export async function keepAnswer(change: Change, attempt: Attempt, answer: Answer, now: Micros): Promise<void> {
+  await change.run(deleteExpired, { until: now - DAY });
+  await change.insert('idempotent_answers', [{ ...attempt, answer, created_at: now }]);
+}

@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { groupBy } from '../../platform/collections.ts';
 import { Refusal, StoreUnavailable } from '../../platform/errors.ts';
 import type { UnboundChange } from '../../platform/store/handles.ts';
@@ -68,9 +68,20 @@ export function createLedger(store: Store) {
     return settle(charge, outcome);
   }
 
+  /** Resolves after one attempt. What makes a stream fail is often the store, so more follow until it is back. */
+  async function refund(charged: Charge, onError: (error: unknown) => void): Promise<void> {
+    try {
+      await charge({ ...charged, credits: -charged.credits });
+    } catch (error) {
+      if (error instanceof StoreUnavailable) setTimeout(refund, REFUND_RETRY_MS, charged, onError).unref();
+      else onError(error);
+    }
+  }
+
   return {
     balance,
     charge,
+    refund,
 
     /** Spares the work of a call that cannot be paid for. Only the debit is exact, so a recent balance will do. */
     async check({ key, credits, at }: Charge, reader = store.unbound): Promise<void> {
@@ -82,19 +93,6 @@ export function createLedger(store: Store) {
     async chargeWithin(change: UnboundChange, charge: Charge): Promise<Balance> {
       const [outcome] = await debit(change, monthOf(charge.at), [charge]);
       return settle(charge, outcome);
-    },
-
-    /** What makes a stream fail is usually the store, so the refund waits for it to come back. */
-    async refund(charged: Charge): Promise<void> {
-      for (;;) {
-        try {
-          await charge({ ...charged, credits: -charged.credits });
-          return;
-        } catch (error) {
-          if (!(error instanceof StoreUnavailable)) throw error;
-          await setTimeout(REFUND_RETRY_MS, undefined, { ref: false });
-        }
-      }
     },
   };
 }

@@ -42,6 +42,7 @@ export const initial: Migration = ({ table, index }) => {
     'narrow',
   );
   table('idempotent_answers', { token: 'text', fingerprint: 'text', answer: 'json', created_at: 'integer' }, ['token']);
+  index('idempotent_answers', ['created_at']);
 
   table(
     'reports',
