@@ -1,0 +1,134 @@
+import { randomUUID } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { remember } from '../src/platform/collections.ts';
+import { creditsLeft, setClock } from './support/access.ts';
+import { type Questions, recordAnswers } from './support/recording.ts';
+import { freshService, type TestService } from './support/service.ts';
+import { attackOn, createWorld, HINTS, OWN_VALUES, WORLD_OPTIONS, type World } from './support/world.ts';
+
+// A new feature adds its private changes to `CHANGES`, and to `QUESTIONS` any parameter whose values cannot be guessed.
+
+const TODAY = '2040-01-15';
+const SHARED_VALUES = ['203.0.113.47', '192.0.2.61', 'mail-check.example.net'];
+const SECRET_VALUES = ['198.51.100.99', 'only-ours.example.org', '192.0.2.0/28'];
+const ALL_VALUES = [...OWN_VALUES, ...SHARED_VALUES, ...SECRET_VALUES, '192.0.2.5'];
+
+const SHARED_STORY = attackOn('Eastvale Logistics', SHARED_VALUES, { source: 'A Daily', published_at: '2040-01-05' });
+const SECRET_STORY = attackOn('Quillon Bank', SECRET_VALUES, { published_at: '2040-01-03' });
+const KEYED = { 'idempotency-key': 'the-same-in-both-accounts' };
+
+const QUESTIONS: Questions = {
+  times: ['2000-01-01', '2040-01-04', TODAY],
+  parameters: {
+    threat_event: { idsOf: '/threat-events/' },
+    value: ALL_VALUES,
+    search: ['example', 'only-ours', '198.51.100'],
+    month: ['2040-01'],
+  },
+  bodies: { lookUpIocs: [{ values: ALL_VALUES }] },
+};
+
+const KEYED_REPORT = { title: 'A note', text: 'Nothing happened.', published_at: '2040-01-02' };
+
+/** Shared reports, and an account with data of its own that watches for any trace of another. */
+async function scene() {
+  const service = await freshService(WORLD_OPTIONS);
+  setClock(service, `${TODAY}T12:00:00Z`);
+  await service.share(SHARED_STORY);
+  await service.share(
+    attackOn('Eastvale Logistics', ['192.0.2.62'], { source: 'A Vendor', published_at: '2040-01-06' }),
+  );
+  const watcher = await createWorld(service, { published_at: '2040-01-07' });
+  await watcher.tenant.post('/events/ingest/', KEYED_REPORT, KEYED);
+  await service.enrich();
+  return { service, watcher };
+}
+
+/** What the other account does, in order. Each step checks that it really overlapped. */
+const CHANGES: Record<string, (other: World, service: TestService) => Promise<void>> = {
+  async 'ingests the same values, names and texts, and joins a shared occurrence'({ tenant, report }) {
+    expect(report).toMatchObject({ ioc_count: OWN_VALUES.length, victims: [{ name: 'Northmoor Clinics' }] });
+    const copy = await tenant.ingest({ ...SHARED_STORY, ...HINTS });
+    const earlier = await tenant.ingest(attackOn('Eastvale Logistics', SECRET_VALUES, { published_at: '2040-01-01' }));
+    expect(earlier.threat_event_id).toBe(copy.threat_event_id);
+    expect(await tenant.read(`/threat-events/${copy.threat_event_id}/`)).toMatchObject({ report_count: 4 });
+    await tenant.ingest({ ...SECRET_STORY, ...HINTS });
+  },
+
+  async 'has a report fail, retries it, and reuses an Idempotency-Key'({ tenant, failedReport }) {
+    const failed = await failedReport();
+    expect(failed.enrichment_status).toBe('failed');
+    expect((await tenant.post(`/events/${failed.id}/retry/`)).status).toBe(202);
+    expect((await tenant.post('/events/ingest/', SECRET_STORY, KEYED)).status).toBe(202);
+  },
+
+  async 'tries to delete every report it can see'({ tenant, exhaustAttempts }) {
+    await exhaustAttempts();
+    for (const { id, tlp } of await tenant.all('/events/')) {
+      expect((await tenant.delete(`/events/${id}/`)).status).toBe(tlp === 'TLP:RED' ? 204 : 404);
+    }
+  },
+};
+
+test("nothing that one account does changes any of another's answers", async () => {
+  const { service, watcher } = await scene();
+  const before = await recordAnswers(watcher, QUESTIONS);
+  let credits = await creditsLeft(watcher.tenant);
+  const other = await createWorld(service, { published_at: '2040-01-07' });
+
+  for (const [what, change] of Object.entries(CHANGES)) {
+    await change(other, service);
+    expect(await creditsLeft(watcher.tenant), what).toBe(credits);
+    expect(await recordAnswers(watcher, QUESTIONS), `after the other account ${what}`).toEqual(before);
+    credits = await creditsLeft(watcher.tenant);
+  }
+  const repeat = await watcher.tenant.post('/events/ingest/', KEYED_REPORT, KEYED);
+  expect(await creditsLeft(watcher.tenant)).toBe(credits);
+  expect((await watcher.tenant.read(`/events/${repeat.body.event_instance_id}/`)).title).toBe(KEYED_REPORT.title);
+});
+
+test("another account's ids in a filter or a hint are answered as missing ones are", async () => {
+  const { service, watcher } = await scene();
+  const secret = await (await service.account()).ingest({ ...SECRET_STORY, threat_actors: [{ name: 'Quiet Lynx' }] });
+  const ask = async (eventId: string, actorId: string) =>
+    [
+      await watcher.tenant.get(`/events/?threat_event=${eventId}`),
+      await watcher.tenant.post('/events/ingest/', { ...KEYED_REPORT, threat_actors: [{ id: actorId }] }),
+    ].map(({ status, text }) => ({ status, text }));
+
+  const foreign = await ask(secret.threat_event_id, secret.actors[0].id);
+  expect(foreign.map(({ status }) => status)).toEqual([400, 404]);
+  expect(foreign).toEqual(await ask(randomUUID(), randomUUID()));
+});
+
+/** Two installations differ in their address, their random ids and the moment of each change, and in nothing else. */
+function withoutChance(answers: object[], url: string): object[] {
+  const ids = new Map<string, number>();
+  const text = JSON.stringify(answers)
+    .replaceAll(url, '')
+    .replace(/cursor=[\w.-]+/g, 'cursor')
+    .replace(new RegExp(`${TODAY}T[\\d:.]+Z`, 'g'), 'today')
+    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, (id) => `id${remember(ids, id, () => ids.size)}`);
+  return JSON.parse(text);
+}
+
+test('a shared report that follows a private one is enriched exactly as it is without it', async () => {
+  async function answersAfter(privateReports: object[]) {
+    const { service, watcher } = await scene();
+    const other = await service.account();
+    for (const report of privateReports) await other.ingest(report);
+    await service.share({ ...SECRET_STORY, source: 'A Daily' });
+    await service.share({
+      title: 'Glass Heron used Tidewrack against Eastvale Logistics',
+      text: `${SHARED_STORY.text}\n192.0.2.63\n\nQuiet Lynx and Glass Heron used Tidewrack.`,
+      published_at: '2040-01-08',
+    });
+    return withoutChance(await recordAnswers(watcher, QUESTIONS), service.url);
+  }
+
+  const privateReports = [
+    { ...SECRET_STORY, threat_actors: [{ name: 'QUIET LYNX' }] },
+    attackOn('Eastvale Logistics', ['192.0.2.63', ...SECRET_VALUES], { ...HINTS, published_at: '2040-01-01' }),
+  ];
+  expect(await answersAfter(privateReports)).toEqual(await answersAfter([]));
+});

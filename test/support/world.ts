@@ -1,0 +1,102 @@
+import type { Endpoint } from '../../src/platform/http/endpoint.ts';
+import { MINUTE } from '../../src/platform/time.ts';
+import type { Client } from './client.ts';
+import type { TestOptions, TestService } from './service.ts';
+
+// A new kind of object joins the guard and isolation tests here: make one in `createWorld`, name its id in `OWN_IDS`,
+// and give `SAMPLES` a line for each endpoint that needs more than ids.
+
+const DOOMED = 'A report that breaks the analysis';
+
+/** Start the service with these, so that a world can have failed reports. */
+export const WORLD_OPTIONS: TestOptions = {
+  beforeAnalysis(reports) {
+    if (reports.some(({ title }) => title === DOOMED)) throw new Error('The analysis broke');
+  },
+};
+
+/** The report of an attack. Two of them with one victim tell of one occurrence. */
+export const attackOn = (victim: string, indicators: string[], more: object = {}) => ({
+  title: `${victim} hit by ransomware attack`,
+  text: `${victim} was hit by a ransomware attack. The intruders exploited CVE-2021-44228 (T1190) and spread from the file server at 10.20.0.15.\n\nIndicators of compromise\n\n${indicators.join('\n')}`,
+  ...more,
+});
+
+export const HINTS = { threat_actors: [{ name: 'Glass Heron' }], malwares: [{ name: 'Tidewrack' }] };
+export const OWN_VALUES = ['198.51.100.23', '203.0.113.47', 'portal-login.example.com'];
+
+export type World = Awaited<ReturnType<typeof createWorld>>;
+
+/** An account that has one of everything, all of it private. */
+export async function createWorld(service: TestService, reportFields: object = {}) {
+  const tenant = await service.account();
+  const report = await tenant.ingest(attackOn('Northmoor Clinics', OWN_VALUES, { ...HINTS, ...reportFields }));
+
+  /** Uses up the attempts that a failing report is given. */
+  async function exhaustAttempts() {
+    await service.enrich();
+    service.advance(MINUTE);
+    await service.enrich();
+  }
+
+  async function failedReport() {
+    const { id } = await tenant.ingest({ title: DOOMED, ...reportFields });
+    await exhaustAttempts();
+    return tenant.read(`/events/${id}/`);
+  }
+
+  return { tenant, report, failedReport, exhaustAttempts };
+}
+
+/** The world's object in each collection, by the path of the collection. */
+const OWN_IDS: Record<string, (world: World) => string> = {
+  '/events/': ({ report }) => report.id,
+  '/threat-events/': ({ report }) => report.threat_event_id,
+};
+
+export interface Sample {
+  /** In the order of the path. */
+  ids: string[];
+  query: Record<string, string>;
+  body?: unknown;
+}
+
+/** By endpoint name. A call that uses its object up makes a new one each time. */
+const SAMPLES: Record<string, (world: World) => Partial<Sample> | Promise<Partial<Sample>>> = {
+  ingestReport: () => ({ body: { title: 'A note', text: 'Nothing happened.' } }),
+  retryReport: async (world) => ({ ids: [(await world.failedReport()).id] }),
+  deleteReport: async ({ tenant }) => ({ ids: [(await tenant.ingest({})).id] }),
+  lookUpIoc: () => ({ query: { value: '203.0.113.47' } }),
+  lookUpIocs: () => ({ body: { values: OWN_VALUES } }),
+};
+
+/** The path of the collection that each id in the path belongs to. */
+export const collectionsOf = ({ path }: Endpoint) =>
+  [...path.matchAll(/:\w+/g)].map(({ index }) => path.slice(0, index));
+
+export function pathWith(path: string, ids: string[]): string {
+  let next = 0;
+  return path.replace(/:\w+/g, () => ids[next++] ?? '');
+}
+
+/** A call that succeeds for the world's account. */
+export async function sampleOf(endpoint: Endpoint, world: World): Promise<Sample> {
+  const lacking = (what: string): never => {
+    throw new Error(`No sample call can be made for ${endpoint.name}: add ${what} in test/support/world.ts.`);
+  };
+  const { ids, query = {}, body } = (await SAMPLES[endpoint.name]?.(world)) ?? {};
+  if (endpoint.body && body === undefined) lacking('its body to SAMPLES');
+  for (const [name, { required }] of Object.entries(endpoint.query ?? {})) {
+    if (required && !(name in query)) lacking(`its parameter ${name} to SAMPLES`);
+  }
+  const ownId = (collection: string) => OWN_IDS[collection]?.(world) ?? lacking(`${collection} to OWN_IDS`);
+  return { ids: ids ?? collectionsOf(endpoint).map(ownId), query, body };
+}
+
+export function addressOf(path: string, { ids, query }: Sample): string {
+  const search = String(new URLSearchParams(query));
+  return pathWith(path, ids) + (search && `?${search}`);
+}
+
+export const callWith = (client: Client, { method, path }: { method: string; path: string }, sample: Sample) =>
+  client.call(method, addressOf(path, sample), { body: sample.body });
