@@ -86,6 +86,11 @@ describe('targets', () => {
     });
   });
 
+  it('reads where a victim was harmed', () => {
+    const text = 'Quillfeather was hit by ransomware that encrypted the tills of its hotels in Portugal.';
+    expect(profile('Notice', text)).toMatchObject({ sectors: ['hospitality-leisure'], regions: ['PT'] });
+  });
+
   it('reads targets that come before the verb, wider areas included', () => {
     expect(profile('New malware', 'Banks across Southeast Asia were targeted with a trojan.')).toMatchObject({
       sectors: ['financial-services'],

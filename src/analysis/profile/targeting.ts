@@ -3,7 +3,7 @@ import { fits, patternAfter, patternBefore } from './patterns.ts';
 import { OPENING_PASSAGES, type Passage, type Reading } from './reading.ts';
 import { findPlaces, isCountry, type PlaceMention } from './regions.ts';
 import { findSectors, type SectorMention } from './sectors.ts';
-import { hasTag, type Term } from './terms.ts';
+import { hasTag, type Tag, type Term } from './terms.ts';
 import { CLASS_OF_EVENT_TYPE, type EventType, type ReportProfile, type Victim } from './types.ts';
 import { endOfAsides, isSameName, nameOf } from './victims.ts';
 
@@ -30,6 +30,8 @@ export function findTargeting(reading: Reading, eventType: EventType, victims: r
   const origins = new Set<string>();
   const passages =
     CLASS_OF_EVENT_TYPE[eventType] === 'other' ? [] : [reading.title, ...reading.lead, ...reading.details];
+  // "Encrypted" and "disrupted" are also said of traffic and botnets, so they need a victim to speak of targets.
+  const aimingTags: Tag[] = victims.length > 0 ? ['aims', 'breaches', 'harms'] : ['aims', 'breaches'];
   for (const [position, passage] of passages.entries()) {
     const { terms, tokens } = passage;
     const places = findPlaces(tokens);
@@ -37,7 +39,7 @@ export function findTargeting(reading: Reading, eventType: EventType, victims: r
     if (places.length + trades.length === 0) continue;
     // Once a victim is named, later talk of targets is about the attacker's other victims.
     const isBackground = victims.length > 0 && position >= OPENING_PASSAGES;
-    const aimedAt = isBackground ? new Set() : termsAimedAt(terms, [...places, ...trades]);
+    const aimedAt = isBackground ? new Set() : termsAimedAt(terms, [...places, ...trades], aimingTags);
     const describing = termsDescribing(passage, victims);
     const describesVictim = ({ from }: Mention) => describing.has(termAt(terms, from));
     const isAimedAt = (mention: Mention) =>
@@ -78,7 +80,7 @@ function namesSector(mention: SectorMention, terms: readonly Term[]): boolean {
 }
 
 /** The terms that follow "targeting" or precede "were hit", as far as that clause goes. */
-function termsAimedAt(terms: readonly Term[], mentions: readonly Mention[]): Set<number> {
+function termsAimedAt(terms: readonly Term[], mentions: readonly Mention[], aimingTags: readonly Tag[]): Set<number> {
   const mentioned = new Set(mentions.map(({ from }) => termAt(terms, from)));
   const aimedAt = new Set<number>();
   const walk = (start: number, direction: 1 | -1) => {
@@ -91,7 +93,7 @@ function termsAimedAt(terms: readonly Term[], mentions: readonly Mention[]): Set
   for (const [at, term] of terms.entries()) {
     if (PASSIVE_TARGET.some((pattern) => fits(pattern, terms, at))) walk(at - 1, -1);
     const isAttackOn = (hasTag(term, 'incident') || hasTag(term, 'attacks')) && hasTag(terms[at + 1], 'upon');
-    if (isAttackOn || hasTag(term, 'aims') || hasTag(term, 'breaches')) walk(at + 1, 1);
+    if (isAttackOn || aimingTags.some((tag) => hasTag(term, tag))) walk(at + 1, 1);
   }
   return aimedAt;
 }
