@@ -1,12 +1,16 @@
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
 const STRAY_CONTROLS = /[\u0000-\u0008\u000e-\u001f\u007f-\u0084\u0086-\u009f]/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
+const TERMINAL_COLOURS = /\u001b\[[\d;:]{0,40}[mK]/g;
 const LINE_BREAKS = /\r\n?|[\v\f\u0085]/g;
 
 /**
  * Text that both engines can store. A stray control character becomes a space, as it usually stands between two
- * values, and half a surrogate pair becomes the replacement character.
+ * values, and half a surrogate pair becomes the replacement character. A terminal's colour code goes whole, since
+ * its last letters would stick to the value after it.
  */
-export const cleanText = (text: string) => text.toWellFormed().replace(LINE_BREAKS, '\n').replace(STRAY_CONTROLS, ' ');
+export const cleanText = (text: string) =>
+  text.toWellFormed().replace(TERMINAL_COLOURS, '').replace(LINE_BREAKS, '\n').replace(STRAY_CONTROLS, ' ');
 
 export const oneLine = (text: string) => cleanText(text).replace(/\s+/g, ' ').trim();
 
