@@ -44,23 +44,26 @@ const selected = (db: Builder, $: Slots<IocSelection>) =>
   db
     .selectFrom('iocs')
     .selectAll('iocs')
-    .where((eb) =>
-      eb.and(
+    .where((eb) => {
+      // These change with the reports, so a retraction must pass them to reach a client that received the row before.
+      const judged = given([
+        $.verdict && eb('verdict', '=', $.verdict),
+        $.whitelisted && sql<boolean>`(whitelist_reason is not null) = ${$.whitelisted}`,
+        $.min_confidence && eb('confidence', '>=', $.min_confidence),
+      ]);
+      return eb.and(
         given([
           $.kind && eb('kind', '=', $.kind),
-          $.verdict && eb('verdict', '=', $.verdict),
           $.tlp && eb('tlp', '=', $.tlp),
           $.search && sql<boolean>`lower(value) like ${$.search} escape '!'`,
-          $.whitelisted && sql<boolean>`(whitelist_reason is not null) = ${$.whitelisted}`,
-          // A retracted row has no confidence, and must still reach a client that once passed this filter.
-          $.min_confidence && eb.or([eb('confidence', '>=', $.min_confidence), eb('retracted', '=', true)]),
+          $.since ? eb.or([eb.and(judged), eb('retracted', '=', true)]) : eb.and(judged),
           $.since ? eb('updated_at', '>=', $.since) : eb('retracted', '=', false),
           $.watermark && eb('updated_at', '<', $.watermark),
           $.ids && eb('iocs.id', 'in', $.ids),
           $.threatEventId && eb('iocs.id', 'in', sightedIn(db, { threatEventId: $.threatEventId })),
         ]),
-      ),
-    );
+      );
+    });
 
 export const newestIocs = listing(selected, { table: 'iocs', by: ['created_at', 'id'], direction: 'desc' });
 
