@@ -45,7 +45,8 @@ async function importFiles(
   });
 
   const refused = tally.skipped - tally.duplicates;
-  if (refused > 0 && tally.imported + tally.duplicates === 0) throw invalid(`Nothing was imported. ${skips[0]}`);
+  if (tally.imported + tally.duplicates === 0)
+    throw invalid(`Nothing was imported. ${skips[0] ?? 'The input is empty.'}`);
   for (const skip of skips) console.error(`Skipped ${skip}`);
   if (refused > skips.length) console.error(`Skipped ${refused - skips.length} more.`);
   print(

@@ -13,15 +13,16 @@ export function readTlp(text: string): Tlp | undefined {
 
 export const mayBeShared = (tlp: Tlp) => tlp === 'TLP:CLEAR' || tlp === 'TLP:GREEN';
 
-const RESTRICTED = String.raw`TLP[ :_-]{1,3}(?:RED|AMBER(?: ?\+ ?STRICT)?)\b`;
+const RESTRICTED = String.raw`TLP[ :_-]{1,3}(?:RED|GREEN|AMBER(?: ?\+ ?STRICT)?)\b`;
 // A banner opens a line, after a label at most, or closes one after a separator. A sentence about TLP does neither.
 const BANNER = new RegExp(
   String.raw`^[^\w\n]{0,40}(?:[a-z ]{1,30}: {0,40})?(${RESTRICTED})|(?:[|/([–—-] {0,3}|\t|  )(${RESTRICTED})[^\w\n]{0,40}$`,
-  'im',
+  'gim',
 );
 
-/** The marking of a text whose banner forbids sharing it. */
+/** The strictest marking among a text's banners, if any of them limits who may read it. */
 export function restrictingBanner(text: string): Tlp | undefined {
-  const match = /tlp/i.test(text) ? BANNER.exec(text) : null;
-  return match ? readTlp(match[1] ?? match[2] ?? '') : undefined;
+  if (!/tlp/i.test(text)) return undefined;
+  const banners = new Set(Array.from(text.matchAll(BANNER), (match) => readTlp(match[1] ?? match[2] ?? '')));
+  return TLPS.findLast((tlp) => banners.has(tlp));
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Hint } from '../../analysis/entities/types.ts';
 import { publisherReliability } from '../../analysis/profile/publishers.ts';
+import type { Tlp } from '../../formats/tlp.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
@@ -14,6 +15,8 @@ export interface Arrival extends Submission {
   source: string;
   module: ModuleName;
   iconUrl?: string | undefined;
+  /** The marking of a shared report; TLP:CLEAR by default. An account's own is always TLP:RED. */
+  tlp?: Tlp | undefined;
   hints?: Hint[];
   /** An arrival whose identity the owner has had before, even if it was deleted since, is not stored again. */
   identity?: string;
@@ -68,7 +71,7 @@ export async function storeReports(change: Change, arrivals: Arrival[]): Promise
         url: arrival.url,
         reliability: publisherReliability(arrival.source, arrival.url),
         report_type: isShared ? 'news' : 'customer_document',
-        tlp: isShared ? 'TLP:CLEAR' : 'TLP:RED',
+        tlp: isShared ? (arrival.tlp ?? 'TLP:CLEAR') : 'TLP:RED',
         status: 'new',
         retracted: false,
         published_at: arrival.publishedAt ?? stamp,

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { restrictingBanner } from '../../formats/tlp.ts';
+import { mayBeShared, restrictingBanner } from '../../formats/tlp.ts';
 import { SHARED } from '../../platform/store/schema.ts';
 import type { Store } from '../../platform/store/store.ts';
 import type { OwnedAccount } from '../accounts/accounts.ts';
@@ -30,9 +30,10 @@ function arrivalOf(item: Item, { account, iconUrl }: ImportOptions): Arrival | {
   if ('skipped' in item) return item;
   const { submission, identity } = item;
   const banner = account ? undefined : restrictingBanner(`${submission.title}\n${submission.text}`);
-  if (banner) return { skipped: `it is marked ${banner}, so it cannot be shared. Import it with --account.` };
+  if (banner && !mayBeShared(banner))
+    return { skipped: `it is marked ${banner}, so it cannot be shared. Import it with --account.` };
   const source = submission.source ?? account?.name ?? URL.parse(submission.url ?? '')?.hostname ?? 'Unknown';
-  return { ...submission, source, module: 'upload', iconUrl, identity };
+  return { ...submission, source, module: 'upload', iconUrl, identity, tlp: banner };
 }
 
 /** Stores items in short batches, and counts them in the tally as it goes. */

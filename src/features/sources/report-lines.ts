@@ -12,7 +12,7 @@ function parse(text: string): unknown {
     // A JSON array written one item to a line differs only by these commas.
     return JSON.parse(text.trim().replace(/,$/, ''));
   } catch (error) {
-    throw invalid(`it is not one whole JSON object (${messageOf(error)}).`);
+    throw invalid(`it is not valid JSON (${messageOf(error)}). JSON Lines has one object on each line.`);
   }
 }
 

@@ -1,0 +1,16 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { createThreads, LimitExceeded } from '../platform/jobs/threads.ts';
+
+test('analysis past its time limit is stopped, and every thread is free again afterwards', async () => {
+  const limits = { seconds: 0.001, megabytes: 768 };
+  const threads = createThreads('enrichment/analysis-thread.js', limits);
+  onTestFinished(threads.close);
+  const reports = [{ title: 'A report', text: 'They exploited CVE-2021-44228.', hints: [] }];
+
+  // More tasks than there are threads, so that some have to wait for one.
+  const stopped = await Promise.allSettled(Array.from({ length: 5 }, () => threads.run(reports)));
+  expect(stopped).toEqual(Array(5).fill({ status: 'rejected', reason: expect.any(LimitExceeded) }));
+
+  limits.seconds = 30;
+  expect(await threads.run(reports)).toMatchObject([{ entities: [{ name: 'CVE-2021-44228' }] }]);
+});
