@@ -14,7 +14,10 @@ const SECRET_VALUES = ['198.51.100.99', 'only-ours.example.org', '192.0.2.0/28']
 const ALL_VALUES = [...OWN_VALUES, ...SHARED_VALUES, ...SECRET_VALUES, '192.0.2.5'];
 
 const SHARED_STORY = attackOn('Eastvale Logistics', SHARED_VALUES, { source: 'A Daily', published_at: '2040-01-05' });
-const SECRET_STORY = attackOn('Quillon Bank', SECRET_VALUES, { published_at: '2040-01-03' });
+const SECRET_STORY = attackOn('Quillon Bank', SECRET_VALUES, {
+  title: 'Quillon Bank hit by ransomware attack through CVE-2023-4966',
+  published_at: '2040-01-03',
+});
 const KEYED = { 'idempotency-key': 'the-same-in-both-accounts' };
 
 const QUESTIONS: Questions = {

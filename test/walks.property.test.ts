@@ -17,7 +17,7 @@ const story = (n: number) =>
     source: `Publisher ${n}`,
   });
 
-type Row = { id: string; retracted: boolean };
+type Row = { id: string; retracted: boolean; updated_at: string };
 
 const idsOf = (rows: Row[]) => rows.map(({ id }) => id);
 const byId = (rows: Row[]) => new Map(rows.map((row) => [row.id, row]));
@@ -60,6 +60,7 @@ function mirror(client: Client, list: string, parameter: string, pageSize = 2) {
     if (!next) [since, seen] = [String(headers['x-sync-watermark']), new Set()];
     for (const row of body.results as Row[]) {
       expect(seen.has(row.id), `a sync of ${list} repeated a row`).toBe(false);
+      expect(row.updated_at < since, `a sync of ${list} went past its watermark`).toBe(true);
       seen.add(row.id);
       if (row.retracted) rows.delete(row.id);
       else rows.set(row.id, row);
@@ -77,6 +78,14 @@ function mirror(client: Client, list: string, parameter: string, pageSize = 2) {
       expect(rows, `the mirror of ${list}`).toEqual(byId(await client.all(list)));
     },
   };
+}
+
+/** A mirror would faithfully copy a stale occurrence, so the lists are also checked against each other. */
+async function expectCurrentCounts(client: Client) {
+  const reports = await client.all('/events/');
+  for (const { id, report_count } of await client.all('/threat-events/')) {
+    expect(report_count).toBe(reports.filter(({ threat_event_id }) => threat_event_id === id).length);
+  }
 }
 
 interface Scene {
@@ -129,6 +138,7 @@ test('walks and syncs miss no row and repeat none, however writes fall between t
 
       for (const { write, n, catchUp } of plan) {
         await WRITES[write](scene, n);
+        if (catchUp) await expectCurrentCounts(scene.own);
         await Promise.all([
           ...walkers.map((one) => one.step()),
           ...mirrors.map((one) => (catchUp ? one.finish() : one.step())),
@@ -169,5 +179,6 @@ test('a mirror that syncs beside concurrent writers ends equal to the lists', as
 
   await service.enrich();
   for (const one of mirrors) await one.finish();
+  await expectCurrentCounts(own);
   expect(await own.all('/events/')).toHaveLength(30);
 });
