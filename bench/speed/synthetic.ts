@@ -14,9 +14,9 @@ function drawsFrom(seed: string) {
   const pick = (list: string[]) => list[below(list.length)] ?? '';
   const word = () => Array.from({ length: 4 }, () => pick(words.syllables)).join('');
   const name = () => word().replace(/^./, (letter) => letter.toUpperCase());
-  // Names are under example.com and addresses in the range set aside for benchmarks, so none belongs to anyone.
+  // Names are under example.com and addresses in the range set aside for documentation, so none belongs to anyone.
   const kinds = [
-    () => `198.${18 + below(2)}.${below(256)}[.]${1 + below(254)}`,
+    () => `2001:db8:${hex().slice(0, 4)}:${hex().slice(0, 4)}::1`,
     () => `${word()}.example[.]com`,
     () => `hxxps://${word()}.example[.]com/${word()}.php`,
     hex,
