@@ -88,3 +88,12 @@ test('an import that cannot work fails with one line and stores nothing', async 
   );
   expect(await account.all('/events/')).toEqual([]);
 });
+
+test('a key that only resembles a field is ignored', async () => {
+  const { account, importing } = await importer();
+  const report = { Title: 'Meant', text: 'Text.', 'Published At': '2026-03-14', title_2: 'Other', _source: { id: 1 } };
+  await importing('a.jsonl', lines(report));
+  expect(await account.all('/events/')).toMatchObject([
+    { title: 'Meant', event: { timestamp: '2026-03-14T00:00:00.000000Z' } },
+  ]);
+});

@@ -16,17 +16,22 @@ function parse(text: string): unknown {
   }
 }
 
+/** `Published At` and `publishedAt` are `published_at`, while `text2` and `_source` are other keys. */
+const foldKey = (key: string) =>
+  key
+    .trim()
+    .toLowerCase()
+    .replace(/(?<=[a-z])[ _-](?=[a-z])/g, '');
+
 function readLine(text: string | null): Submission {
   if (text === null) throw invalid(`it is longer than the limit of ${MAX_ENCODED_BYTES / MEGABYTE} MB.`);
   const record = parse(text);
   if (typeof record !== 'object' || record === null || Array.isArray(record)) {
     throw invalid('it is not a JSON object. JSON Lines has one object on each line.');
   }
-  const values = new Map(
-    Object.entries(record).map(([key, value]) => [key.toLowerCase().replace(/[^a-z]/g, ''), value]),
-  );
+  const values = new Map(Object.entries(record).map(([key, value]) => [foldKey(key), value]));
   function field(name: string): string | undefined {
-    const value = values.get(name.replace('_', '')) ?? undefined;
+    const value = values.get(foldKey(name)) ?? undefined;
     if (typeof value === 'object' || typeof value === 'boolean') throw invalid(`${name} must be a string.`);
     return value?.toString();
   }
