@@ -12,6 +12,7 @@ test.each([
   ['bytes that are not UTF-8', Buffer.from('{"title":"\xe9","text":"a"}', 'latin1'), 400, /UTF-8/],
   ['no body', undefined, 400, /body/],
   ['an array', [good], 400, /JSON object/],
+  ['a million tiny values', `[${'{},'.repeat(1_000_000)}{}]`, 400, /200,000 JSON values/],
   ['no title', { text: 'A text.' }, 400, /title/],
   ['a blank title', { ...good, title: ' \n\0' }, 400, /title/],
   ['a number as title', { ...good, title: 7 }, 400, /title must be a string/],
@@ -97,4 +98,10 @@ test("a terminal's colour codes hide no indicator", async () => {
 
   expect(pluck(await account.all(`/events/${id}/iocs/`), 'value')).toEqual(values);
   expect(title).toBe('A title');
+});
+
+test('commas, brackets and quotes inside a text do not count as JSON values', async () => {
+  const account = await service.account();
+  const { status } = await account.post('/events/ingest/', { ...good, description: `"${',[{'.repeat(100_000)}` });
+  expect(status).toBe(202);
 });

@@ -1,14 +1,32 @@
 import type { FastifyInstance, FastifySchemaValidationError } from 'fastify';
 import { invalid, messageOf } from '../errors.ts';
-import { quoted } from '../text.ts';
+import { counted, quoted } from '../text.ts';
 
 export const MEGABYTE = 1024 * 1024;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
+const MAX_VALUES = 200_000;
+const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{');
+
+/** Parsing millions of tiny values would stop the event loop for seconds, while one long string is cheap. */
+function hasTooManyValues(json: Buffer): boolean {
+  let values = 0;
+  let inString = false;
+  for (let at = 0; at < json.length && values <= MAX_VALUES; at++) {
+    const byte = json[at];
+    if (byte === QUOTE) inString = !inString;
+    else if (byte === BACKSLASH) at++;
+    else if (!inString && (byte === COMMA || byte === BRACKET || byte === BRACE)) values++;
+  }
+  return values > MAX_VALUES;
+}
+
 export function acceptJsonOnly(app: FastifyInstance): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('application/json', { parseAs: 'buffer' }, async (_: unknown, bytes: Buffer) => {
+    if (hasTooManyValues(bytes))
+      throw invalid(`The body has more than the limit of ${counted(MAX_VALUES, 'JSON value')}.`);
     try {
       // Many clients send the content type on every call, also on those with no body.
       return bytes.length === 0 ? undefined : JSON.parse(utf8.decode(bytes));
