@@ -125,5 +125,7 @@ test("usage shows the calling key's successes by day and endpoint, for this mont
   service.advance(DAY);
   expect(await account.read('/usage/')).toMatchObject({ month: '2041-01', credits_remaining: 100, days: [] });
   expect(await account.read('/usage/?month=2040-12')).toMatchObject({ days });
-  expect((await account.get('/usage/?month=2040-13')).status).toBe(400);
+  for (const month of ['2040-13', '0050-01', '9999-12']) {
+    expect((await account.get(`/usage/?month=${month}`)).status).toBe(400);
+  }
 });

@@ -49,7 +49,7 @@ export const getUsage = endpoint({
   cost: 0,
   query: {
     month: parameter('A UTC month; this one by default.', 'a month, such as 2026-03', (text) =>
-      /^\d{4}-\d\d$/.test(text) ? parseTime(`${text}-01`) : null,
+      /^2\d{3}-\d\d$/.test(text) ? parseTime(`${text}-01`) : null,
     ),
   },
   response: Usage,
