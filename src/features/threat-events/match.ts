@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { compare, MATCH_WINDOW, type Matchable, matchTerms, textTerm } from '../../analysis/matching/evidence.ts';
-import { unique } from '../../platform/collections.ts';
+import { groupBy, unique } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import type { Micros } from '../../platform/time.ts';
@@ -70,7 +70,11 @@ export async function placeReport(
   const matchable = matchableOf(report);
   const terms = matchTerms(matchable, fingerprint);
   const window = { from: report.published_at - MATCH_WINDOW, to: report.published_at + MATCH_WINDOW };
-  const byTerm = await change.all(filedUnder, { terms, ...window });
+  const byTerm: { term: string; report_id: string }[] = [];
+  // Each kind of term has its own candidates, so that a much-reported flaw does not crowd out a victim or the same text.
+  for (const ofKind of groupBy(terms, (term) => term.split(':')[0]).values()) {
+    byTerm.push(...(await change.all(filedUnder, { terms: ofKind, ...window })));
+  }
   const byIndicator =
     knownIocIds.length > 0
       ? await change.all(sharingIndicators, { iocIds: knownIocIds, reportId: report.id, ...window })
