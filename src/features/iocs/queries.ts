@@ -65,9 +65,9 @@ const selected = (db: Builder, $: Slots<IocSelection>) =>
       );
     });
 
-export const newestIocs = listing(selected, { table: 'iocs', by: ['created_at', 'id'], direction: 'desc' });
+export const newestIocs = listing(selected, { table: 'iocs', by: ['created_at'], direction: 'desc' });
 
-export const changedIocs = listing(selected, { table: 'iocs', by: ['updated_at', 'id'], direction: 'asc' });
+export const changedIocs = listing(selected, { table: 'iocs', by: ['updated_at'], direction: 'asc' });
 
 export const iocsOfReport = listing(
   (db: Builder, $: Slots<{ reportId: string }>) =>

@@ -58,7 +58,7 @@ const selected = (db: Builder, $: Slots<ReportSelection>) =>
 
 export const newestReports = listing(selected, { table: 'reports', by: ['published_at', 'id'], direction: 'desc' });
 
-export const changedReports = listing(selected, { table: 'reports', by: ['updated_at', 'id'], direction: 'asc' });
+export const changedReports = listing(selected, { table: 'reports', by: ['updated_at'], direction: 'asc' });
 
 type EitherId = { id: string; swapped: string };
 

@@ -64,7 +64,7 @@ export const newestThreatEvents = listing(selected, {
 
 export const changedThreatEvents = listing(selected, {
   table: 'threat_events',
-  by: ['updated_at', 'id'],
+  by: ['updated_at'],
   direction: 'asc',
 });
 

@@ -20,9 +20,11 @@ export interface Change extends View {
   insert<T extends TableName>(table: T, rows: NewRow<T>[]): Promise<void>;
   /** Inserts the rows, or replaces those of the same key. */
   put<T extends TableName>(table: T, rows: NewRow<T>[]): Promise<void>;
-  /** The time of a change. Each is later than every stamp that anyone who can see the change has seen. */
+  /** The time of a change, unique among those that any one account can see. Each is later than every stamp that anyone who can see the change has seen. */
   stamp(): Micros;
   enqueue(job: string): Promise<void>;
+  /** Within a change of the shared rows, which runs alone: changes an account's rows in the same transaction. */
+  actAs<T>(owner: Owner, work: (change: Change) => Promise<T>): Promise<T>;
   /** After shared rows have changed: lets each account that overlays one of them bring its own row up to date. */
   eachOverlay(
     table: OverlaidTable,
@@ -73,6 +75,7 @@ export async function insertRows(
   const updates = columns
     .filter((column) => column !== 'owner' && !key.includes(column))
     .map((column) => `"${column}" = excluded."${column}"${onConflict === 'add' ? ` + ${table}."${column}"` : ''}`);
-  const conflict = onConflict === 'fail' ? '' : `on conflict (${['owner', ...key]}) do update set ${updates}`;
+  const resolution = updates.length > 0 ? `update set ${updates}` : 'nothing';
+  const conflict = onConflict === 'fail' ? '' : `on conflict (${['owner', ...key]}) do ${resolution}`;
   for (const chunk of chunks(rows, 500)) await connection.insert({ table, columns, conflict }, chunk as Row[]);
 }

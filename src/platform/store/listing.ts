@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Expression, type SelectQueryBuilder, sql } from 'kysely';
+import { remember } from '../collections.ts';
 import type { View } from './handles.ts';
 import { type Builder, type Query, type Slots, VIEWER } from './query.ts';
 import { SHARED, type TableName, type Tables } from './schema.ts';
@@ -38,7 +39,7 @@ export function listing<P extends object, R, T extends TableName>(
   const columns = order.by.map((column) => sql.ref(`${order.table}.${column}`));
 
   const inDirection =
-    (direction: 'asc' | 'desc'): Query<P, R> =>
+    (direction: 'asc' | 'desc', limit: number): Query<P, R> =>
     (db, $) => {
       const slots = $ as Record<string, Expression<unknown> | undefined>;
       const after = order.by.map((_, index) => slots[`after${index}`]);
@@ -52,19 +53,23 @@ export function listing<P extends object, R, T extends TableName>(
               sql<boolean>`(${sql.join(columns)}) ${sql.raw(direction === 'asc' ? '>' : '<')} (${sql.join(after)})`,
             ),
           )
-          .modifyEnd(sql`order by ${sorted(columns)} limit ${slots.limit}`);
+          .modifyEnd(sql`order by ${sorted(columns)} limit ${sql.lit(limit)}`);
       const merged = sql<R>`select * from ${layer(sql.lit(SHARED))} as shared union all select * from ${layer(VIEWER)} as own
-        order by ${sorted(order.by.map((column) => sql.ref(column)))} limit ${slots.limit}`;
+        order by ${sorted(order.by.map((column) => sql.ref(column)))} limit ${sql.lit(limit)}`;
       return { compile: () => merged.compile(db as never) };
     };
-  const forwards = inDirection(order.direction);
-  const backwards = inDirection(order.direction === 'asc' ? 'desc' : 'asc');
+  // Both engines plan better for a limit that is written out, and there are only a few dozen of them.
+  const queries = new Map<string, Query<P, R>>();
 
   return {
     read(view, params, slice) {
-      const bound: Record<string, unknown> = { ...params, limit: slice.limit };
+      const bound = { ...params } as Record<string, unknown>;
       for (const [index, key] of slice.after?.entries() ?? []) bound[`after${index}`] = key;
-      return view.all(slice.backwards ? backwards : forwards, bound as P);
+      const direction = (order.direction === 'asc') !== Boolean(slice.backwards) ? 'asc' : 'desc';
+      return view.all(
+        remember(queries, direction + slice.limit, () => inDirection(direction, slice.limit)),
+        bound as P,
+      );
     },
     positionOf: (row) => order.by.map((column) => row[column] as string | number),
   };

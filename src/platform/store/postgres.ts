@@ -41,7 +41,35 @@ const connectionOf = (client: pg.Pool | pg.PoolClient): Connection => ({
 
 const insertNames = new Map<string, string>();
 
-function writingConnectionOf(client: pg.PoolClient): WritingConnection {
+// One plan serves every account, so it is made once for each statement, and for a disk without seek time.
+const SESSION = 'set plan_cache_mode = force_generic_plan; set random_page_cost = 1.1; set jit = off';
+
+/**
+ * Without statistics the planner takes `owner = $1` for a narrow test and scans whole tenants. Autovacuum gathers
+ * them a minute late, which is too late for a young table that an import is filling.
+ */
+function createStatistics(connection: Connection, log: Log) {
+  const growth = new Map<string, { rows: number; analyseAt: number }>();
+  return {
+    count(table: string, rows: number): void {
+      remember(growth, table, () => ({ rows: 0, analyseAt: 200 })).rows += rows;
+    },
+    gather(): void {
+      for (const [table, grown] of growth) {
+        if (grown.rows < grown.analyseAt) continue;
+        grown.analyseAt = grown.rows < 50_000 ? 3 * grown.rows : Infinity;
+        connection
+          .query({ sql: `analyze (skip_locked) ${table}` }, [])
+          .catch((err) => log.warn({ err }, 'Gathering statistics failed'));
+      }
+    },
+  };
+}
+
+function writingConnectionOf(
+  client: pg.PoolClient,
+  onInsert: (table: string, rows: number) => void,
+): WritingConnection {
   const { query } = connectionOf(client);
   return {
     query,
@@ -50,6 +78,7 @@ function writingConnectionOf(client: pg.PoolClient): WritingConnection {
       const sql = `insert into ${table} (${list}) select ${list} from json_populate_recordset(null::${table}, $1) ${conflict}`;
       const name = remember(insertNames, sql, () => `i${insertNames.size}`);
       await query({ sql, name }, [JSON.stringify(rows)]);
+      onInsert(table, rows.length);
     },
     async lock(subject, owners) {
       const locks = owners.map(
@@ -69,12 +98,20 @@ export function openPostgres(url: string, log: Log): Engine {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   types.setTypeParser(pg.types.builtins.NUMERIC, Number);
-  const pool = new pg.Pool({ connectionString: url, types, max: 12, connectionTimeoutMillis: 10_000, keepAlive: true });
+  const pool = new pg.Pool({
+    connectionString: url,
+    types,
+    max: 12,
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    onConnect: (client) => client.query(SESSION),
+  });
   // A broken connection fails its next query; unheard, its error event would end the process.
   pool.on('connect', (client) => client.on('error', () => {}));
   pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
 
   const pooled = connectionOf(pool);
+  const statistics = createStatistics(pooled, log);
   const boss = new PgBoss({ db: bossDatabase(pooled), schedule: false });
   boss.on('error', (err) => log.warn({ err }, 'Upkeep of the job queue failed'));
 
@@ -86,12 +123,13 @@ export function openPostgres(url: string, log: Log): Engine {
     query: pooled.query,
     async transaction(work) {
       const client = await pool.connect().catch((error) => Promise.reject(outageOr(error)));
-      const connection = writingConnectionOf(client);
+      const connection = writingConnectionOf(client, statistics.count);
       let broken = false;
       try {
         await connection.query({ sql: 'begin' }, []);
         const value = await work(connection);
         await connection.query({ sql: 'commit' }, []);
+        statistics.gather();
         return value;
       } catch (error) {
         await client.query('rollback').catch(() => {
@@ -112,7 +150,13 @@ export function openPostgres(url: string, log: Log): Engine {
         return taken?.data;
       },
     },
-    async afterMigrations() {
+    async afterMigrations(connection, changed) {
+      const owned =
+        "select attrelid::regclass::text as name from pg_attribute join pg_class on oid = attrelid where attname = 'owner' and relkind = 'r' and relnamespace = current_schema()::regnamespace";
+      // However many accounts there are, one of them may own half of a table.
+      for (const { name } of changed ? await connection.query({ sql: owned }, []) : []) {
+        await connection.query({ sql: `alter table ${name} alter owner set (n_distinct = 2)` }, []);
+      }
       await boss.start();
       await boss.createQueue(QUEUE, { name: QUEUE, policy: 'short', retryLimit: 0 });
     },

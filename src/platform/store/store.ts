@@ -85,43 +85,41 @@ function createStore(engine: Engine, schema: Schema, clock: Clock): Store {
 
   async function changeAs<T>(
     owner: Owner,
-    connection: WritingConnection,
-    unbound: UnboundChange,
+    transaction: { connection: WritingConnection; unbound: UnboundChange; stamp: () => Micros },
     work: (change: Change) => Promise<T>,
-  ) {
-    const reader = createReader(connection, bindScoped, owner);
-    // Every account sees a shared change, so its stamps must pass every account's watermark.
-    const floor = await watermark(owner === SHARED ? unbound : reader);
-    let next = floor;
+  ): Promise<T> {
+    const { connection, unbound } = transaction;
+    let latest: Micros | undefined;
     const owned = (rows: object[]) => rows.map((row) => ({ ...row, owner }));
     const change: Change = {
-      ...reader,
+      ...createReader(connection, bindScoped, owner),
       owner,
       unbound,
       insert: (table, rows) => writerOf(connection, 'fail')(table, owned(rows)),
       put: (table, rows) => writerOf(connection, 'replace')(table, owned(rows)),
       stamp() {
-        next = Math.max(next, clock());
-        return next++;
+        latest = transaction.stamp();
+        return latest;
       },
       enqueue: (job) => unbound.enqueue(job, owner),
+      actAs(other, nested) {
+        if (other === owner) return nested(change);
+        if (owner !== SHARED) throw new Error('Only a change of the shared rows may act for an account.');
+        return changeAs(other, transaction, nested);
+      },
       async eachOverlay(table, ids, update) {
-        if (owner !== SHARED) return;
+        if (owner !== SHARED || ids.length === 0) return;
         const overlays = await unbound.all((db) =>
           db.selectFrom(table).select(['owner', 'id']).where('id', 'in', list(ids)).where('owner', '<>', SHARED),
         );
         for (const [account, rows] of groupBy(overlays, (row) => row.owner)) {
-          await changeAs(account, connection, unbound, (own) =>
-            update(
-              own,
-              rows.map((row) => row.id),
-            ),
-          );
+          const overlaid = rows.map((row) => row.id);
+          await change.actAs(account, (own) => update(own, overlaid));
         }
       },
     };
     const result = await work(change);
-    if (next !== floor) await change.put('owners', [{ last_stamp: next - 1 }]);
+    if (latest !== undefined) await change.put('owners', [{ last_stamp: latest }]);
     return result;
   }
 
@@ -133,7 +131,13 @@ function createStore(engine: Engine, schema: Schema, clock: Clock): Store {
     change: (owner, work) =>
       transact(async (connection, unbound) => {
         await connection.lock('content', owner === SHARED ? [{ owner }] : [{ owner: SHARED, shared: true }, { owner }]);
-        return changeAs(owner, connection, unbound, work);
+        // Every account sees a shared change, so its stamps must pass every account's watermark.
+        let next = await watermark(owner === SHARED ? unbound : createReader(connection, bindScoped, owner));
+        function stamp(): Micros {
+          next = Math.max(next, clock());
+          return next++;
+        }
+        return changeAs(owner, { connection, unbound, stamp }, work);
       }),
     unbound: createReader(engine, bindUnscoped, SHARED),
     changeUnbound: (work) => transact((_, unbound) => work(unbound)),
