@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import { findEntities } from './entities/entities.ts';
-import type { FoundEntity, Hint } from './entities/types.ts';
+import type { FoundEntities, Hint } from './entities/types.ts';
 import { extractIndicators } from './indicators/extract.ts';
 import type { IgnoredValue, Indicator } from './indicators/types.ts';
+import type { Knowledge } from './knowledge.ts';
 import { profileReport } from './profile/profile.ts';
 import type { ReportProfile } from './profile/types.ts';
 import type { ReportText } from './report-text.ts';
@@ -11,19 +12,18 @@ export interface AnalysisInput extends ReportText {
   hints: Hint[];
 }
 
-export interface Analysis {
+export interface Analysis extends FoundEntities {
   indicators: Indicator[];
   ignored: IgnoredValue[];
-  entities: FoundEntity[];
   profile: ReportProfile;
   /** The same for two copies of one report. */
   fingerprint: string;
 }
 
-export function analyse(report: AnalysisInput): Analysis {
+export function analyse(report: AnalysisInput, { dictionary, warningLists }: Knowledge): Analysis {
   const whole = `${report.title}\n${report.text}`;
-  const { indicators, ignored } = extractIndicators(report);
-  const entities = findEntities(whole, report.hints);
+  const { indicators, ignored } = extractIndicators(report, warningLists);
+  const { entities, possibleNames } = findEntities(whole, report.hints, dictionary);
   const threats = entities.filter(({ type }) => type === 'threat-actor' || type === 'malware');
   const profile = profileReport(report, {
     cves: entities.filter(({ type }) => type === 'vulnerability').length,
@@ -34,6 +34,7 @@ export function analyse(report: AnalysisInput): Analysis {
     indicators,
     ignored,
     entities,
+    possibleNames,
     profile,
     fingerprint: hash('sha256', whole.trim(), 'base64url').slice(0, 22),
   };

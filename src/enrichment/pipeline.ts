@@ -1,6 +1,6 @@
-import type { Analysis, AnalysisInput } from '../analysis/analyse.ts';
+import type { Analysis } from '../analysis/analyse.ts';
 import { recordSightings } from '../features/iocs/sightings.ts';
-import { linkEntities } from '../features/library/entities.ts';
+import { linkEntities } from '../features/library/report-links.ts';
 import { textsOf } from '../features/reports/queries.ts';
 import {
   type Claim,
@@ -17,22 +17,19 @@ import { refreshThreatEvents } from '../features/threat-events/refresh.ts';
 import { unique } from '../platform/collections.ts';
 import { found, StoreUnavailable } from '../platform/errors.ts';
 import type { JobKind } from '../platform/jobs/runner.ts';
-import { createThreads, LimitExceeded, type Threads } from '../platform/jobs/threads.ts';
+import { LimitExceeded } from '../platform/jobs/threads.ts';
 import type { Log } from '../platform/log.ts';
 import type { Change } from '../platform/store/handles.ts';
+import type { Builder } from '../platform/store/query.ts';
 import type { Owner } from '../platform/store/schema.ts';
 import type { Store } from '../platform/store/store.ts';
 import type { Clock } from '../platform/time.ts';
 import type { Report } from '../schema/intelligence.ts';
-
-export type Analyser = Threads<AnalysisInput[], Analysis[]>;
-
-export const createAnalyser = (): Analyser =>
-  createThreads('enrichment/analysis-thread.js', { seconds: 30, megabytes: 768 });
+import { type Analyser, analyseWithLibrary } from './analyser.ts';
 
 /** Stores what was found in one report, matches it, and marks it complete. Returns its occurrence. */
 async function complete(change: Change, report: Report, analysis: Analysis): Promise<string> {
-  const { indicators, ignored, entities, profile, fingerprint } = analysis;
+  const { indicators, ignored, profile, fingerprint } = analysis;
   const knownIocIds = await recordSightings(change, report, indicators);
   await change.insert(
     'ignored_values',
@@ -53,7 +50,7 @@ async function complete(change: Change, report: Report, analysis: Analysis): Pro
       event_type: profile.eventType,
       source_countries: profile.sourceCountries,
       victims: profile.victims,
-      ...(await linkEntities(change, report.id, entities)),
+      ...(await linkEntities(change, report, analysis)),
     },
   };
   const placement = await placeReport(change, analysed, fingerprint, knownIocIds);
@@ -61,17 +58,22 @@ async function complete(change: Change, report: Report, analysis: Analysis): Pro
   return placement.threat_event_id;
 }
 
+const accountName = (db: Builder) => db.selectFrom('accounts').select('name');
+
 /** Claim, analyse in a thread, then commit the results and `complete` together. */
 export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, log: Log): JobKind {
   async function enrich(owner: Owner, claims: Claim[]): Promise<void> {
     if (claims.some(isHopeless)) throw new LimitExceeded('the worker stopped on it every time');
-    const texts = await store.view(owner).all(textsOf, { ids: claims.map(({ report }) => report.id) });
+    const view = store.view(owner);
+    const account = await view.first(accountName, {});
+    const texts = await view.all(textsOf, { ids: claims.map(({ report }) => report.id) });
     const inputs = claims.map(({ report: { id, title, source, url } }) => {
       // A report that was deleted after its claim has no text, and its claim will not stand.
       const { text = '', hints = [] } = texts.find(({ report_id }) => report_id === id) ?? {};
-      return { title, source, url, text, hints };
+      // A publisher is never taken for the victim, but an account that reports in its own name may well be.
+      return { title, source: source === account?.name ? null : source, url, text, hints };
     });
-    const analyses = await analyser.run(inputs);
+    const analyses = await analyseWithLibrary(analyser, view, inputs);
     const results = claims.map((claim, index) => ({ ...claim, analysis: found(analyses[index]) }));
 
     await store.change(owner, async (change) => {

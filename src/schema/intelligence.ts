@@ -1,4 +1,4 @@
-import type { EntityType, Hint } from '../analysis/entities/types.ts';
+import type { Hint } from '../analysis/entities/types.ts';
 import type { IgnoredValue, IocKind, Verdict } from '../analysis/indicators/types.ts';
 import type { Criticality, EventClass, EventType, ReportType, Victim } from '../analysis/profile/types.ts';
 import type { Tlp } from '../formats/tlp.ts';
@@ -110,14 +110,11 @@ export interface Ignored extends IgnoredValue {
   place: number;
 }
 
-export interface Entity {
-  id: string;
-  type: EntityType;
-  name: string;
-  /** A CVE or ATT&CK id. */
-  external_id: string | null;
-  created_at: Micros;
-  updated_at: Micros;
+/** Files an occurrence under an entity. An overlay is filed only under those that the shared row lacks. */
+export interface Facet {
+  facet_id: string;
+  opened_at: Micros;
+  threat_event_id: string;
 }
 
 export interface Subjects extends Linked<{ from_private_source: boolean }> {

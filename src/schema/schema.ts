@@ -1,6 +1,7 @@
 import type { Schema } from '../platform/store/schema.ts';
 import type * as access from './access.ts';
 import type * as intelligence from './intelligence.ts';
+import type * as library from './library.ts';
 import { initial } from './migrations/001-initial.ts';
 
 type Owned<Row> = Row & { owner: number };
@@ -19,10 +20,18 @@ declare module '../platform/store/schema.ts' {
     iocs: Owned<intelligence.Ioc>;
     sightings: Owned<intelligence.Sighting>;
     ignored_values: Owned<intelligence.Ignored>;
-    entities: Owned<intelligence.Entity>;
-    report_entities: Owned<{ entity_id: string; report_id: string }>;
+    entities: Owned<library.Entity>;
+    entity_names: Owned<library.EntityName>;
+    entity_links: Owned<library.EntityLink>;
+    tracked_entities: Owned<{ entity_id: string }>;
+    library_records: Owned<library.LibraryRecord>;
+    epss_scores: Owned<library.EpssScore>;
+    warning_lists: Owned<library.StoredWarningList>;
+    marks: Owned<library.Mark>;
+    report_entities: Owned<{ entity_id: string; published_at: number; report_id: string }>;
     match_terms: Owned<{ term: string; published_at: number; report_id: string }>;
     threat_events: Owned<intelligence.ThreatEvent>;
+    facets: Owned<intelligence.Facet>;
   }
 }
 
@@ -43,8 +52,16 @@ export const SCHEMA: Schema = {
     sightings: { key: ['report_id', 'place'] },
     ignored_values: { key: ['report_id', 'place'] },
     entities: { key: ['id'] },
-    report_entities: { key: ['entity_id', 'report_id'] },
+    entity_names: { key: ['name_key', 'entity_id', 'name'] },
+    entity_links: { key: ['from_id', 'to_id'] },
+    tracked_entities: { key: ['entity_id'] },
+    library_records: { key: ['catalogue', 'record_id'] },
+    epss_scores: { key: ['cve'] },
+    warning_lists: { key: ['name'] },
+    marks: { key: ['name'] },
+    report_entities: { key: ['entity_id', 'published_at', 'report_id'] },
     match_terms: { key: ['term', 'published_at', 'report_id'] },
     threat_events: { key: ['id'], overlaid: true },
+    facets: { key: ['facet_id', 'opened_at', 'threat_event_id'] },
   },
 };

@@ -1,10 +1,11 @@
 import * as usage from '../features/gateway/usage.ts';
 import * as iocs from '../features/iocs/endpoints.ts';
+import { LIBRARY_ENDPOINTS } from '../features/library/endpoints.ts';
 import * as reportReading from '../features/reports/reading.ts';
 import * as reportWriting from '../features/reports/writing.ts';
 import * as threatEvents from '../features/threat-events/endpoints.ts';
 import type { Endpoint } from '../platform/http/endpoint.ts';
 
-export const ENDPOINTS: Endpoint[] = [reportReading, reportWriting, threatEvents, iocs, usage]
+export const ENDPOINTS: Endpoint[] = [reportReading, reportWriting, threatEvents, iocs, LIBRARY_ENDPOINTS, usage]
   .flatMap((module): Endpoint[] => Object.values(module))
   .sort((a, b) => a.path.localeCompare(b.path));

@@ -1,9 +1,12 @@
 import type { AddressInfo } from 'node:net';
-import { type Analyser, createAnalyser, enrichmentJob } from '../enrichment/pipeline.ts';
+import { type Analyser, analyseWithLibrary, createAnalyser } from '../enrichment/analyser.ts';
+import { enrichmentJob } from '../enrichment/pipeline.ts';
+import { ensureStarter } from '../features/library/starter.ts';
 import { listeningOrigin } from '../platform/http/origin.ts';
 import { createJobRunner } from '../platform/jobs/runner.ts';
 import type { Log } from '../platform/log.ts';
 import type { Settings } from '../platform/settings.ts';
+import { SHARED } from '../platform/store/schema.ts';
 import { openStore } from '../platform/store/store.ts';
 import { type Clock, systemClock } from '../platform/time.ts';
 import { SCHEMA } from '../schema/schema.ts';
@@ -37,6 +40,7 @@ export async function startService(settings: Settings, log: Log, options: Servic
   }
 
   try {
+    await ensureStarter(store);
     await app.listen({ host: settings.host, port: settings.port });
   } catch (error) {
     await stop();
@@ -44,7 +48,7 @@ export async function startService(settings: Settings, log: Log, options: Servic
   }
   if (role !== 'api') {
     // Starts a thread now, so that the first report does not wait for one.
-    analyser.run([]).catch(() => {});
+    analyseWithLibrary(analyser, store.view(SHARED), []).catch(() => {});
     jobs.start();
   }
   return { url: listeningOrigin(settings.host, (app.server.address() as AddressInfo).port), store, jobs, stop };

@@ -35,9 +35,10 @@ export async function startTestService({ settings, beforeAnalysis }: TestOptions
   let offset = 0;
   const clock = () => systemClock() + offset;
   const analyser: ServiceOptions['analyser'] = {
-    async run(reports) {
-      await beforeAnalysis?.(reports);
-      return analyseAll(reports);
+    async run(task) {
+      // A task that brings the library repeats one that the hook has already seen.
+      if (!task.library) await beforeAnalysis?.(task.reports);
+      return analyseAll(task);
     },
     async close() {},
   };

@@ -1,8 +1,9 @@
 import { groupBy, unique, uniqueBy } from '../../platform/collections.ts';
 import { findTechniqueIds } from '../identifiers/attack-ids.ts';
 import { findCves, readCve } from '../identifiers/cves.ts';
+import type { Dictionary } from './dictionary.ts';
 import { nameKey } from './name-key.ts';
-import type { FoundEntity, Hint } from './types.ts';
+import type { FoundEntities, FoundEntity, Hint } from './types.ts';
 
 const MAX_MENTIONS = 10;
 
@@ -15,7 +16,7 @@ function spellingsOf(names: string[], text: string): Map<string, string[]> {
   return groupBy(unique(text.match(anyName) ?? []), nameKey);
 }
 
-export function findEntities(text: string, hints: Hint[]): FoundEntity[] {
+export function findEntities(text: string, hints: Hint[], _: Dictionary): FoundEntities {
   const spellings = spellingsOf(
     hints.map(({ name }) => name),
     text,
@@ -33,15 +34,19 @@ export function findEntities(text: string, hints: Hint[]): FoundEntity[] {
       externalId: id,
       mentions: [],
     })),
-    ...hints.map(({ type, name }) => {
+    ...hints.map(({ type, name, id }) => {
       const cve = type === 'vulnerability' ? readCve(name) : null;
       return {
         type,
+        id,
         name: cve ?? name,
         externalId: cve,
         mentions: spellings.get(nameKey(name))?.slice(0, MAX_MENTIONS) ?? [],
       };
     }),
   ];
-  return uniqueBy(entities, ({ type, name, externalId }) => `${type} ${nameKey(externalId ?? name)}`);
+  return {
+    entities: uniqueBy(entities, ({ type, name, externalId }) => `${type} ${nameKey(externalId ?? name)}`),
+    possibleNames: [],
+  };
 }

@@ -60,3 +60,8 @@ function isPartNumber(text: string, match: RegExpExecArray): boolean {
   if (RANGE_START.test(before) || /^-T\d{4}/.test(after)) return false;
   return PART_PREFIX.test(before) || PART_SUFFIX.test(after);
 }
+
+export const knownTechniques = (): Technique[] =>
+  Object.entries(TECHNIQUES)
+    .flatMap(([id, { subs = {} }]) => [id, ...Object.keys(subs).map((sub) => `${id}.${sub}`)])
+    .map((id) => ({ id, name: techniqueName(id) }));

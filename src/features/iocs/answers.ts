@@ -23,8 +23,8 @@ export const pageOfIocs = ({ page }: Call, selection: IocSelection) =>
     : page.ofChanges(changedIocs, selection, presentIoc);
 
 /** No index orders the IOCs of several reports, so they are collected once and not again for every batch. */
-async function* walkWithin(view: View, { threatEventId, ...filters }: IocSelection & { threatEventId: string }) {
-  const sighted = await view.all(sightedIn, { threatEventId });
+async function* walkWithin(view: View, { threatEventId, entityIds, ...filters }: IocSelection) {
+  const sighted = await view.all(sightedIn, { threatEventId, entityIds });
   for (const ids of chunks(unique(sighted.map(({ ioc_id }) => ioc_id)).sort(), 500)) {
     yield* walk(view, newestIocs, { ...filters, ids });
     await setImmediate();
@@ -32,9 +32,8 @@ async function* walkWithin(view: View, { threatEventId, ...filters }: IocSelecti
 }
 
 async function batchesOf({ view, page }: Call, selection: IocSelection) {
-  const { threatEventId, since } = selection;
-  if (threatEventId) return walkWithin(view, { ...selection, threatEventId });
-  if (since === undefined) return walk(view, newestIocs, selection);
+  if (selection.threatEventId || selection.entityIds) return walkWithin(view, selection);
+  if (selection.since === undefined) return walk(view, newestIocs, selection);
   return walk(view, changedIocs, { ...selection, watermark: await page.watermark() });
 }
 

@@ -4,7 +4,7 @@ import { IOC_KINDS, VERDICTS } from '../../analysis/indicators/types.ts';
 import { readTlp, TLPS } from '../../formats/tlp.ts';
 import { flag, integer, oneOf, text, time, type Values } from '../../platform/http/parameters.ts';
 import { listing } from '../../platform/store/listing.ts';
-import { type Builder, given, type Slots } from '../../platform/store/query.ts';
+import { type Builder, containing, given, type Slots } from '../../platform/store/query.ts';
 import type { Micros } from '../../platform/time.ts';
 
 export const IOC_FILTERS = {
@@ -21,24 +21,40 @@ export const SINCE = time('Sync: what changed at or after this time, oldest chan
 
 type IocFilters = Values<typeof IOC_FILTERS> & { since?: Micros | undefined };
 
-export type IocSelection = IocFilters & { threatEventId?: string; ids?: string[]; watermark?: Micros };
-
-/** Turns the search text into a pattern in which it stands for itself. Both engines fold ASCII letters only. */
-export function selectionOf(filters: IocFilters, threatEventId?: string): IocSelection {
-  const { kind, verdict, tlp, whitelisted, min_confidence, since } = filters;
-  const literal = filters.search && refang(filters.search).replace(/[!%_]/g, '!$&');
-  const search = literal && `%${literal.replace(/[A-Z]+/g, (letters) => letters.toLowerCase())}%`;
-  return { kind, verdict, tlp, search, whitelisted, min_confidence, since, threatEventId };
+/** The reports whose IOCs are wanted: those of an occurrence, or those that name one of some entities. */
+export interface Within {
+  threatEventId?: string | undefined;
+  entityIds?: string[] | undefined;
 }
 
-export const sightedIn = (db: Builder, $: Slots<{ threatEventId: string }>) =>
+export type IocSelection = IocFilters & Within & { ids?: string[]; watermark?: Micros };
+
+export function selectionOf(filters: IocFilters, within: Within = {}): IocSelection {
+  const { kind, verdict, tlp, whitelisted, min_confidence, since } = filters;
+  // Both engines fold ASCII letters only.
+  const search =
+    filters.search && containing(refang(filters.search).replace(/[A-Z]+/g, (letters) => letters.toLowerCase()));
+  return { kind, verdict, tlp, search, whitelisted, min_confidence, since, ...within };
+}
+
+export const sightedIn = (db: Builder, $: Slots<Within>) =>
   db
-    .selectFrom('reports')
-    .innerJoin('sightings', (join) =>
-      join.onRef('sightings.owner', '=', 'reports.owner').onRef('sightings.report_id', '=', 'reports.id'),
-    )
+    .selectFrom('sightings')
     .select('ioc_id')
-    .where('threat_event_id', '=', $.threatEventId);
+    .where(({ eb, and, selectFrom }) =>
+      and(
+        given([
+          $.threatEventId &&
+            eb('report_id', 'in', selectFrom('reports').select('id').where('threat_event_id', '=', $.threatEventId)),
+          $.entityIds &&
+            eb(
+              'report_id',
+              'in',
+              db.selectFrom('report_entities').select('report_id').where('entity_id', 'in', $.entityIds),
+            ),
+        ]),
+      ),
+    );
 
 const selected = (db: Builder, $: Slots<IocSelection>) =>
   db
@@ -60,7 +76,7 @@ const selected = (db: Builder, $: Slots<IocSelection>) =>
           $.since ? eb('updated_at', '>=', $.since) : eb('retracted', '=', false),
           $.watermark && eb('updated_at', '<', $.watermark),
           $.ids && eb('iocs.id', 'in', $.ids),
-          $.threatEventId && eb('iocs.id', 'in', sightedIn(db, { threatEventId: $.threatEventId })),
+          ($.threatEventId ?? $.entityIds) && eb('iocs.id', 'in', sightedIn(db, $)),
         ]),
       );
     });

@@ -1,7 +1,7 @@
 import type { Change } from '../../platform/store/handles.ts';
 import type { Report } from '../../schema/intelligence.ts';
 import { withdrawSightings } from '../iocs/sightings.ts';
-import { unlinkEntities } from '../library/entities.ts';
+import { unlinkEntities } from '../library/report-links.ts';
 import { refreshThreatEvents } from '../threat-events/refresh.ts';
 import { BLANK } from './intake.ts';
 
@@ -11,7 +11,7 @@ export async function eraseReport(change: Change, report: Report): Promise<void>
     await change.run((db) => db.deleteFrom(table).where('report_id', '=', report.id));
   }
   await withdrawSightings(change, report.id);
-  if (report.findings) await unlinkEntities(change, report.id, report.findings);
+  if (report.findings) await unlinkEntities(change, report, report.findings);
   await change.put('reports', [
     { ...report, ...BLANK, retracted: true, published_at: report.created_at, updated_at: change.stamp() },
   ]);

@@ -6,7 +6,7 @@ import { Fields, Maybe } from '../../platform/http/shapes.ts';
 import { readId } from '../../platform/ids.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { oneLine } from '../../platform/text.ts';
-import { readEntities } from '../library/entities.ts';
+import { readEntries } from '../library/entries.ts';
 
 const HINT_TYPES = { threat_actors: 'threat-actor', malwares: 'malware', vulnerabilities: 'vulnerability' } as const;
 
@@ -21,7 +21,7 @@ export const HINT_FIELDS = { threat_actors: Hints, malwares: Hints, vulnerabilit
 
 type Hinted = Partial<Record<keyof typeof HINT_TYPES, { id?: string | null; name?: string | null }[] | null>>;
 
-type WrittenHint = Hint | { type: EntityType; id: string };
+type WrittenHint = { type: EntityType; name: string } | { type: EntityType; id: string };
 
 export function readHints(body: Hinted): WrittenHint[] {
   return Object.entries(HINT_TYPES).flatMap(([field, type]) =>
@@ -37,7 +37,7 @@ export function readHints(body: Hinted): WrittenHint[] {
 }
 
 export async function resolveHints(view: View, written: WrittenHint[]): Promise<Hint[]> {
-  const entities = await readEntities(
+  const entities = await readEntries(
     view,
     written.flatMap((hint) => ('id' in hint ? found(readId(hint.id)) : [])),
   );
@@ -45,6 +45,6 @@ export async function resolveHints(view: View, written: WrittenHint[]): Promise<
     if ('name' in hint) return hint;
     const entity = entities.get(hint.id.toLowerCase());
     if (entity?.type !== hint.type) throw notFound();
-    return { type: entity.type, name: entity.name };
+    return { type: hint.type, name: entity.name, id: entity.id };
   });
 }

@@ -1,5 +1,5 @@
-import { setTimeout } from 'node:timers/promises';
 import { mayBeShared, restrictingBanner } from '../../formats/tlp.ts';
+import { inTurn } from '../../platform/store/batches.ts';
 import { SHARED } from '../../platform/store/schema.ts';
 import type { Store } from '../../platform/store/store.ts';
 import type { OwnedAccount } from '../accounts/accounts.ts';
@@ -8,8 +8,6 @@ import type { Item } from './report-lines.ts';
 
 const BATCH_REPORTS = 100;
 const BATCH_CHARACTERS = 1_000_000;
-// Lets a running server, which shares the write lock, get its turn.
-const PAUSE_MS = 3;
 
 export interface Tally {
   imported: number;
@@ -51,11 +49,10 @@ export async function importItems(
     batch = [];
     characters = 0;
     if (arrivals.length === 0) return;
-    const stored = await store.change(options.account?.owner ?? SHARED, (change) => storeReports(change, arrivals));
+    const stored = await inTurn(store, options.account?.owner ?? SHARED, (change) => storeReports(change, arrivals));
     tally.imported += stored.length;
     tally.duplicates += arrivals.length - stored.length;
     tally.skipped += arrivals.length - stored.length;
-    await setTimeout(PAUSE_MS);
   }
 
   try {

@@ -11,6 +11,7 @@ import {
   newestThreatEvents,
   requireThreatEvent,
   THREAT_EVENT_FILTERS,
+  UPDATED_SINCE,
 } from './queries.ts';
 import { presentSource, presentThreatEvent, SourceRow, ThreatEventDetail, ThreatEventRow } from './shapes.ts';
 import { threatEventToStix } from './stix.ts';
@@ -26,7 +27,7 @@ export const listThreatEvents = endpoint({
   description:
     'With `updated_since`, the answer carries `X-Sync-Watermark`: pass it as `updated_since` in the next run.',
   scopes: ['threat-events.read'],
-  query: { ...THREAT_EVENT_FILTERS, ...PAGING },
+  query: { ...THREAT_EVENT_FILTERS, updated_since: UPDATED_SINCE, ...PAGING },
   response: Page(ThreatEventRow),
   handle: ({ page, query }) =>
     query.updated_since === undefined
@@ -76,7 +77,7 @@ export const listThreatEventIocs = endpoint({
   response: Page(IocRow),
   async handle(call) {
     const { id } = await requireThreatEvent(call.view, call.params.id);
-    return pageOfIocs(call, selectionOf(call.query, id));
+    return pageOfIocs(call, selectionOf(call.query, { threatEventId: id }));
   },
 });
 
@@ -92,7 +93,7 @@ export const exportThreatEventIocs = endpoint({
   produces: [CSV_TYPE, STIX_TYPE],
   async download(call) {
     const { id } = await requireThreatEvent(call.view, call.params.id);
-    return exportOfIocs(call, selectionOf(call.query, id), call.query.format);
+    return exportOfIocs(call, selectionOf(call.query, { threatEventId: id }), call.query.format);
   },
 });
 

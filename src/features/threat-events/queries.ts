@@ -20,10 +20,17 @@ export const THREAT_EVENT_FILTERS = {
   occurred_before: time('First reported before this time.'),
   last_reported_after: time('Last reported at or after this time.'),
   last_reported_before: time('Last reported before this time.'),
-  updated_since: time('Sync: what changed at or after this time, oldest change first, retractions included.'),
 };
 
-type Selection = Values<typeof THREAT_EVENT_FILTERS> & { watermark?: Micros };
+export const UPDATED_SINCE = time(
+  'Sync: what changed at or after this time, oldest change first, retractions included.',
+);
+
+type Selection = Partial<Values<typeof THREAT_EVENT_FILTERS>> & {
+  entityIds?: string[];
+  updated_since?: Micros | undefined;
+  watermark?: Micros;
+};
 
 const selected = (db: Builder, $: Slots<Selection>) =>
   db
@@ -34,6 +41,8 @@ const selected = (db: Builder, $: Slots<Selection>) =>
         given([
           $.verification && eb('verification', '=', $.verification),
           $.min_credibility && eb(eb.ref('credibility').$castTo<Credibility | number>(), '<=', $.min_credibility),
+          $.entityIds &&
+            eb('id', 'in', db.selectFrom('facets').select('threat_event_id').where('facet_id', 'in', $.entityIds)),
           $.event_class && eb('event_class', '=', $.event_class),
           $.event_type && eb('event_type', '=', $.event_type),
           $.occurred_after && eb('first_reported_at', '>=', $.occurred_after),

@@ -2,6 +2,7 @@ import { groupBy } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { describeErased, describeThreatEvent } from './describe.ts';
+import { fileUnderFacets } from './facets.ts';
 import { sourcesOf } from './queries.ts';
 
 const current = (db: Builder, $: Slots<{ ids: string[] }>) =>
@@ -15,21 +16,20 @@ const current = (db: Builder, $: Slots<{ ids: string[] }>) =>
 export async function refreshThreatEvents(change: Change, ids: string[]): Promise<void> {
   const known = new Map((await change.all(current, { ids })).map((event) => [event.id, event]));
   const sources = groupBy(await change.all(sourcesOf, { ids }), (report) => report.threat_event_id);
-  await change.put(
-    'threat_events',
-    ids.map((id) => {
-      const stamp = change.stamp();
-      const reports = sources.get(id);
-      const opener = reports?.reduce((a, b) => (a.created_at < b.created_at ? a : b));
-      const fixed = known.get(id) ?? {
-        id,
-        opened_at: opener?.published_at ?? stamp,
-        created_at: stamp,
-        merged_into: null,
-      };
-      const description = reports ? describeThreatEvent(reports) : describeErased(fixed.created_at);
-      return { ...fixed, ...description, retracted: !reports, updated_at: stamp };
-    }),
-  );
+  const events = ids.map((id) => {
+    const stamp = change.stamp();
+    const reports = sources.get(id);
+    const opener = reports?.reduce((a, b) => (a.created_at < b.created_at ? a : b));
+    const fixed = known.get(id) ?? {
+      id,
+      opened_at: opener?.published_at ?? stamp,
+      created_at: stamp,
+      merged_into: null,
+    };
+    const description = reports ? describeThreatEvent(reports) : describeErased(fixed.created_at);
+    return { ...fixed, ...description, retracted: !reports, updated_at: stamp };
+  });
+  await change.put('threat_events', events);
+  await fileUnderFacets(change, events);
   await change.eachOverlay('threat_events', [...known.keys()], refreshThreatEvents);
 }

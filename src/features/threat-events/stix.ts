@@ -1,12 +1,13 @@
+import { once } from '../../formats/stix/bundle.ts';
 import * as stix from '../../formats/stix/objects.ts';
-import { isNonEmpty, uniqueBy } from '../../platform/collections.ts';
+import { isNonEmpty } from '../../platform/collections.ts';
 import { derivedId } from '../../platform/ids.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { walk } from '../../platform/store/listing.ts';
 import { SHARED, type Tables } from '../../platform/store/schema.ts';
 import { iocsOfReport } from '../iocs/queries.ts';
 import { iocToStix } from '../iocs/stix.ts';
-import { entityIdsOf, readEntities } from '../library/entities.ts';
+import { entityIdsOf, readEntries } from '../library/entries.ts';
 import { entityToStix, stixUuid } from '../library/stix.ts';
 import type { Source } from './describe.ts';
 import { sourcesOf } from './queries.ts';
@@ -24,13 +25,9 @@ function publisherToStix({ owner, source }: Source, accountId: string): stix.Sti
 /** A STIX report for each source, with its entities and indicators, and one for the occurrence that holds them all. */
 export async function* threatEventToStix(view: View, accountId: string, event: Tables['threat_events']) {
   const sources = (await view.all(sourcesOf, { ids: [event.id] })).sort((a, b) => a.created_at - b.created_at);
-  const entities = await readEntities(view, entityIdsOf(event.subjects));
+  const entities = await readEntries(view, entityIdsOf(event.subjects));
   const written = new Set<string>();
-  function unwritten(objects: stix.StixObject[]): stix.StixObject[] {
-    const fresh = uniqueBy(objects, ({ id }) => id).filter(({ id }) => !written.has(id));
-    for (const { id } of fresh) written.add(id);
-    return fresh;
-  }
+  const unwritten = once(written);
   // A private entity gives way to a shared one with another id, and what refers to it then has a new version.
   const modifiedWith = (linked: Iterable<Tables['entities']>, stamp: number) =>
     [...linked].reduce((latest, { created_at }) => Math.max(latest, created_at), stamp);

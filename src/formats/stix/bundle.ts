@@ -27,3 +27,9 @@ export async function* bundleChunks(batches: AsyncIterable<StixObject[]>): Async
   // An empty list is forbidden, so a bundle of nothing has no `objects` at all.
   yield opening === ',' ? ']}' : '}';
 }
+
+/** A filter that lets each object through the first time only. */
+export const once =
+  (written = new Set<string>()) =>
+  (objects: StixObject[]) =>
+    objects.filter(({ id }) => !written.has(id) && written.add(id));

@@ -64,27 +64,49 @@ export const indicator = (version: Version, facts: IndicatorFacts) =>
 export const organization = (version: Version, name: string) =>
   stixObject('identity', version, { name, identity_class: 'organization' });
 
-export const intrusionSet = (version: Version, name: string) => stixObject('intrusion-set', version, { name });
+export interface Named {
+  name: string;
+  description: string;
+  aliases: string[];
+  references: ExternalReference[];
+}
 
-export const malware = (version: Version, name: string) => stixObject('malware', version, { name, is_family: true });
+const describe = ({ name, description, aliases, references }: Named) => ({
+  name,
+  description: description || undefined,
+  aliases: listed(aliases),
+  external_references: listed(references),
+});
 
-export const vulnerability = (version: Version, name: string, cve: string | null) =>
-  stixObject('vulnerability', version, {
-    name,
-    external_references: cve ? [{ source_name: 'cve', external_id: cve }] : undefined,
-  });
+export const intrusionSet = (version: Version, named: Named) => stixObject('intrusion-set', version, describe(named));
 
-export const attackPattern = (version: Version, name: string, technique: string) =>
+export const malware = (version: Version, named: Named, types: string[]) =>
+  stixObject('malware', version, { ...describe(named), is_family: true, malware_types: listed(types) });
+
+/** STIX gives a vulnerability no aliases. */
+export const vulnerability = (version: Version, named: Named) =>
+  stixObject('vulnerability', version, describe({ ...named, aliases: [] }));
+
+export const attackPattern = (version: Version, named: Named, tactics: string[]) =>
   stixObject('attack-pattern', version, {
-    name,
-    external_references: [
-      {
-        source_name: 'mitre-attack',
-        external_id: technique,
-        url: `https://attack.mitre.org/techniques/${technique.replace('.', '/')}`,
-      },
-    ],
+    ...describe(named),
+    kill_chain_phases: listed(tactics.map((phase_name) => ({ kill_chain_name: 'mitre-attack', phase_name }))),
   });
+
+export const grouping = (
+  version: Version,
+  { name, description }: Pick<Named, 'name' | 'description'>,
+  objectRefs: NonEmpty<string>,
+) =>
+  stixObject('grouping', version, {
+    name,
+    description: description || undefined,
+    context: 'unspecified',
+    object_refs: objectRefs,
+  });
+
+export const relationship = (version: Version, source: StixObject, type: string, target: StixObject) =>
+  stixObject('relationship', version, { relationship_type: type, source_ref: source.id, target_ref: target.id });
 
 export interface ReportFacts {
   name: string;

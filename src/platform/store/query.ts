@@ -54,6 +54,9 @@ export const list = <T>(values: readonly T[]) => parameter<T>(values);
 /** The conditions whose parameters were given, from a list of `$.name && condition`. */
 export const given = <T>(conditions: (T | undefined)[]) => conditions.filter((condition) => condition !== undefined);
 
+/** A pattern for `like ... escape '!'` that finds the text anywhere, and in which it stands for itself. */
+export const containing = (text: string) => `%${text.replace(/[!%_]/g, '!$&')}%`;
+
 let statementCount = 0;
 
 export function createBinder(db: Builder) {

@@ -1,0 +1,45 @@
+import { once } from '../../formats/stix/bundle.ts';
+import * as stix from '../../formats/stix/objects.ts';
+import { isNonEmpty } from '../../platform/collections.ts';
+import { derivedId } from '../../platform/ids.ts';
+import type { View } from '../../platform/store/handles.ts';
+import { walk } from '../../platform/store/listing.ts';
+import type { Tables } from '../../platform/store/schema.ts';
+import { newestThreatEvents } from '../threat-events/queries.ts';
+import { threatEventToStix } from '../threat-events/stix.ts';
+import { linkedFrom } from './queries.ts';
+import { entityToStix, versionOf } from './stix.ts';
+
+type Entry = Tables['entities'];
+
+/** An entry, or a cluster with its members; what the catalogues say they use; and every occurrence that names them. */
+export async function* entryToStix(view: View, accountId: string, entry: Entry) {
+  const unwritten = once();
+  const convert = (one: Entry) => entityToStix(one, accountId);
+  const subjects: Entry[] = entry.type === 'cluster' ? await view.all(linkedFrom, { ids: [entry.id] }) : [entry];
+  yield unwritten(subjects.map(convert));
+
+  const refs = subjects.map((subject) => convert(subject).id);
+  if (entry.type === 'cluster' && isNonEmpty(refs)) {
+    // A private member that becomes a shared entry has another id, and the cluster then has a new version.
+    const modified = Math.max(entry.updated_at, ...subjects.map(({ updated_at }) => updated_at));
+    yield [stix.grouping({ ...versionOf(entry, accountId), modified }, entry, refs)];
+  }
+
+  for (const subject of subjects) {
+    const source = convert(subject);
+    const used = await view.all(linkedFrom, { ids: [subject.id] });
+    yield unwritten(
+      used.map(convert).flatMap((target) => {
+        const version = { ...versionOf(subject, accountId), uuid: derivedId('uses', source.id, target.id) };
+        return [target, stix.relationship(version, source, 'uses', target)];
+      }),
+    );
+  }
+
+  for await (const events of walk(view, newestThreatEvents, { entityIds: subjects.map(({ id }) => id) })) {
+    for (const event of events) {
+      for await (const objects of threatEventToStix(view, accountId, event)) yield unwritten(objects);
+    }
+  }
+}

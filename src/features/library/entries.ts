@@ -1,0 +1,104 @@
+import { nameKey } from '../../analysis/entities/name-key.ts';
+import { uniqueBy } from '../../platform/collections.ts';
+import { derivedId } from '../../platform/ids.ts';
+import type { Change, View } from '../../platform/store/handles.ts';
+import type { Builder, Slots } from '../../platform/store/query.ts';
+import type { Linked } from '../../schema/intelligence.ts';
+import type { Entity, EntryType } from '../../schema/library.ts';
+
+/** An id follows from the first name, so a private entry and the shared one that comes later are the same entity. */
+export const entityId = (type: EntryType, name: string) => derivedId('entity', type, nameKey(name));
+
+export const entityIdsOf = (linked: Linked) => [
+  ...[...linked.actors, ...linked.malware, ...linked.vulnerabilities].map(({ id }) => id),
+  ...linked.techniques.map(({ id }) => entityId('technique', id)),
+];
+
+export const namesOf = ({ name, aliases }: Entity) => [name, ...aliases.map((alias) => alias.name)];
+
+export function newEntry(id: string, type: EntryType, name: string, externalId: string | null, stamp: number): Entity {
+  return {
+    id,
+    type,
+    name,
+    external_id: externalId,
+    sort_key: nameKey(externalId ?? name),
+    provisional: type !== 'cluster',
+    catalogues: [],
+    aliases: [],
+    description: '',
+    external_ids: externalId ? [{ source: type === 'technique' ? 'mitre-attack' : 'cve', id: externalId }] : [],
+    facts: {},
+    folded_into: null,
+    created_at: stamp,
+    updated_at: stamp,
+  };
+}
+
+export const entriesById = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db.selectFrom('entities').selectAll().where('id', 'in', $.ids);
+
+/** The entries by the ids asked for. The id of a provisional entry that was folded gives the real one. */
+export async function readEntries(view: View, ids: string[]) {
+  const rows = ids.length > 0 ? await view.all(entriesById, { ids }) : [];
+  const foldedInto = rows.flatMap(({ folded_into }) => folded_into ?? []);
+  const targets = foldedInto.length > 0 ? await view.all(entriesById, { ids: foldedInto }) : [];
+  return new Map(rows.map((row) => [row.id, targets.find(({ id }) => id === row.folded_into) ?? row]));
+}
+
+const deleteNames = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db.deleteFrom('entity_names').where('entity_id', 'in', $.ids);
+
+const deleteEntries = (db: Builder, $: Slots<{ ids: string[] }>) => db.deleteFrom('entities').where('id', 'in', $.ids);
+
+export async function removeEntries(change: Change, ids: string[]): Promise<void> {
+  await change.run(deleteNames, { ids });
+  await change.run(deleteEntries, { ids });
+}
+
+/** Writes entries with their names. An account's entry gives way to a shared one of the same id. */
+export async function saveEntries(change: Change, entries: Entity[]): Promise<void> {
+  if (entries.length === 0) return;
+  const ids = entries.map(({ id }) => id);
+  await change.put('entities', entries);
+  await change.run(deleteNames, { ids });
+  await change.insert(
+    'entity_names',
+    entries
+      .filter(({ type, folded_into }) => type !== 'technique' && !folded_into)
+      .flatMap((entry) =>
+        uniqueBy(namesOf(entry), (name) => name.toLowerCase()).map((name) => ({
+          name_key: nameKey(name),
+          entity_id: entry.id,
+          name: name.toLowerCase(),
+          is_primary: name === entry.name,
+        })),
+      ),
+  );
+  await change.eachOverlay('entities', ids, removeEntries);
+}
+
+const bearersOf = (db: Builder, $: Slots<{ keys: string[] }>) =>
+  db
+    .selectFrom('entity_names')
+    .innerJoin('entities', (join) =>
+      join.onRef('entities.owner', '=', 'entity_names.owner').onRef('entities.id', '=', 'entity_id'),
+    )
+    .selectAll('entities')
+    .select('name_key')
+    .where('name_key', 'in', $.keys);
+
+/** Every entry that goes by one of these names, with the key of the name that it answers to. */
+export const findBearers = async (view: View, names: string[]) =>
+  names.length > 0 ? view.all(bearersOf, { keys: names.map(nameKey) }) : [];
+
+/** The entry that a name means: the one so called, or else the only one with that alias. A shared alias means none. */
+export function meantBy<T extends Entity>(name: string, bearers: T[]): T | undefined {
+  const distinct = uniqueBy(bearers, ({ id }) => id);
+  const real = distinct.filter(({ provisional }) => !provisional);
+  const key = nameKey(name);
+  return (
+    real.find((entry) => nameKey(entry.name) === key) ??
+    (real.length === 1 ? real[0] : distinct.find(({ provisional }) => provisional))
+  );
+}

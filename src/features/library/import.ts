@@ -1,0 +1,151 @@
+import { randomUUID } from 'node:crypto';
+import { roleOfMispList } from '../../analysis/indicators/warning-lists.ts';
+import type { CataloguePart, CatalogueRecord, CatalogueWarningList } from '../../formats/catalogues/types.ts';
+import { chunks } from '../../platform/collections.ts';
+import { inTurn } from '../../platform/store/batches.ts';
+import type { Change } from '../../platform/store/handles.ts';
+import { listing, walk } from '../../platform/store/listing.ts';
+import type { Builder, Slots } from '../../platform/store/query.ts';
+import { SHARED } from '../../platform/store/schema.ts';
+import type { Store } from '../../platform/store/store.ts';
+import type { Entity, LibraryRecord } from '../../schema/library.ts';
+import { applyRecords } from './apply.ts';
+import { assigned, assignRecords, recordKey } from './assign.ts';
+import { entityId } from './entries.ts';
+import { foldProvisional } from './fold.ts';
+import { LIBRARY_VERSION } from './knowledge.ts';
+
+const RECORDS_AT_ONCE = 200;
+const SCORES_AT_ONCE = 2000;
+
+/** What an import has read so far, and how many records, scores and lists among that were new or different. */
+export interface LibraryCounts {
+  actors: number;
+  malware: number;
+  techniques: number;
+  vulnerabilities: number;
+  epss_scores: number;
+  warning_lists: number;
+  changed: number;
+}
+
+const COUNTED_AS = {
+  'threat-actor': 'actors',
+  malware: 'malware',
+  technique: 'techniques',
+  vulnerability: 'vulnerabilities',
+} as const;
+
+const namedRecords = listing(
+  (db: Builder) =>
+    db.selectFrom('library_records').selectAll().where('catalogue', 'not in', ['cve', 'nvd', 'cisa-kev']),
+  { table: 'library_records', by: ['catalogue', 'record_id'], direction: 'asc' },
+);
+
+const scoresOf = (db: Builder, $: Slots<{ cves: string[] }>) =>
+  db.selectFrom('epss_scores').select(['cve', 'score']).where('cve', 'in', $.cves);
+
+async function saveScores(change: Change, pairs: [string, number][]): Promise<number> {
+  const scores = new Map(pairs.map(([cve, score]) => [cve, Math.round(score * 1e6)]));
+  for (const { cve, score } of await change.all(scoresOf, { cves: [...scores.keys()] })) {
+    if (scores.get(cve) === score) scores.delete(cve);
+  }
+  await change.put(
+    'epss_scores',
+    [...scores].map(([cve, score]) => ({ cve, score })),
+  );
+  return scores.size;
+}
+
+async function saveList(change: Change, { name, type, entries }: CatalogueWarningList): Promise<number> {
+  const list = { name, type, entries: entries.join('\n') };
+  const stored = await change.first((db) => db.selectFrom('warning_lists').selectAll().where('name', '=', name));
+  if (stored?.type === type && stored.entries === list.entries) return 0;
+  await change.put('warning_lists', [list]);
+  return 1;
+}
+
+/** Brings the shared library up to date with these parts, in short transactions. Importing them again changes nothing. */
+export async function importLibrary(
+  store: Store,
+  parts: AsyncIterable<CataloguePart> | Iterable<CataloguePart>,
+  onProgress: (counts: LibraryCounts) => void = () => {},
+): Promise<LibraryCounts> {
+  const counts = {
+    actors: 0,
+    malware: 0,
+    techniques: 0,
+    vulnerabilities: 0,
+    epss_scores: 0,
+    warning_lists: 0,
+    changed: 0,
+  };
+  const named = new Map<string, CatalogueRecord>();
+  const identified = new Map<string, CatalogueRecord>();
+  const renewed = new Map<string, Entity>();
+
+  async function write(work: (change: Change) => Promise<number>): Promise<void> {
+    const changed = await inTurn(store, SHARED, work);
+    counts.changed += changed;
+    onProgress(counts);
+  }
+
+  async function apply(rows: LibraryRecord[], software = new Map<string, string>()): Promise<void> {
+    for (const batch of chunks(rows, RECORDS_AT_ONCE)) {
+      for (const { record } of batch) if (!record.withdrawn) counts[COUNTED_AS[record.type]]++;
+      await write(async (change) => {
+        const { changed, entries } = await applyRecords(change, batch, software);
+        for (const entry of entries) if (entry.aliases.length > 0) renewed.set(entry.id, entry);
+        return changed.length;
+      });
+    }
+  }
+
+  // A CVE or a technique is known by its id, so these need not wait for the rest.
+  async function applyIdentified(): Promise<void> {
+    const rows = [...identified.values()].map((record) => assigned(record, entityId(record.type, record.id)));
+    identified.clear();
+    await apply(rows);
+  }
+
+  async function applyNamed(): Promise<void> {
+    if (named.size === 0) return;
+    const stored: LibraryRecord[] = [];
+    for await (const rows of walk(store.view(SHARED), namedRecords, {})) stored.push(...rows);
+    const rows = assignRecords([...named.values()], stored);
+    const attack = [...stored, ...rows].filter(({ catalogue }) => catalogue === 'mitre-attack');
+    await apply(rows, new Map(attack.map(({ record_id, entity_id }) => [record_id, entity_id])));
+  }
+
+  try {
+    for await (const part of parts) {
+      if ('records' in part) {
+        for (const record of part.records) {
+          (record.type === 'threat-actor' || record.type === 'malware' ? named : identified).set(
+            recordKey(record),
+            record,
+          );
+        }
+        if (identified.size >= RECORDS_AT_ONCE) await applyIdentified();
+      } else if ('epss' in part) {
+        for (const pairs of chunks(part.epss, SCORES_AT_ONCE)) {
+          counts.epss_scores += pairs.length;
+          await write((change) => saveScores(change, pairs));
+        }
+      } else if (roleOfMispList(part.warningList.name)) {
+        counts.warning_lists++;
+        await write((change) => saveList(change, part.warningList));
+      }
+    }
+  } finally {
+    // What was read before a source failed is kept.
+    await applyIdentified();
+    await applyNamed();
+    // Only now is it known which aliases belong to one entry alone.
+    for (const entries of chunks([...renewed.values()], RECORDS_AT_ONCE)) {
+      await inTurn(store, SHARED, (change) => foldProvisional(change, entries));
+    }
+    await store.change(SHARED, (change) => change.put('marks', [{ name: LIBRARY_VERSION, value: randomUUID() }]));
+  }
+  return counts;
+}

@@ -1,0 +1,129 @@
+import { nameKey } from '../../analysis/entities/name-key.ts';
+import type { EntityType, FoundEntities, FoundEntity } from '../../analysis/entities/types.ts';
+import { groupBy, unique } from '../../platform/collections.ts';
+import type { Change } from '../../platform/store/handles.ts';
+import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
+import type { Micros } from '../../platform/time.ts';
+import type { Findings, Linked, Report } from '../../schema/intelligence.ts';
+import type { Entity } from '../../schema/library.ts';
+import {
+  entityId,
+  entityIdsOf,
+  findBearers,
+  meantBy,
+  newEntry,
+  readEntries,
+  removeEntries,
+  saveEntries,
+} from './entries.ts';
+
+export interface Mentioned {
+  entry: Pick<Entity, 'id' | 'type' | 'name' | 'external_id'>;
+  mentions: string[];
+}
+
+/** Each entry once, with all of its spellings. */
+export function referencesTo(mentioned: Mentioned[]): Linked<{ mentions: string[] }> {
+  const merged = [...groupBy(mentioned, ({ entry }) => entry.id).values()];
+  const references = (wanted: EntityType) =>
+    merged
+      .filter(([{ entry }]) => entry.type === wanted)
+      .map((group) => {
+        const [{ entry }] = group;
+        const id = wanted === 'technique' ? (entry.external_id ?? entry.id) : entry.id;
+        return { id, name: entry.name, mentions: unique(group.flatMap(({ mentions }) => mentions)) };
+      });
+  return {
+    actors: references('threat-actor'),
+    malware: references('malware'),
+    vulnerabilities: references('vulnerability'),
+    techniques: references('technique'),
+  };
+}
+
+/** Finds each entity's entry. One that the library lacks becomes a provisional entry of the report's owner. */
+async function resolve(change: Change, { entities, possibleNames }: FoundEntities): Promise<Mentioned[]> {
+  const unidentified = entities.filter(({ id, externalId }) => !id && !externalId);
+  const names = [...unidentified, ...possibleNames].map(({ name }) => name);
+  const bearers = groupBy(await findBearers(change, names), ({ name_key }) => name_key);
+  const bearersOf = (name: string) => bearers.get(nameKey(name)) ?? [];
+
+  function idOf({ id, type, name, externalId }: FoundEntity): string {
+    if (id || externalId) return id ?? entityId(type, externalId ?? name);
+    return (
+      meantBy(
+        name,
+        bearersOf(name).filter((entry) => entry.type === type),
+      )?.id ?? entityId(type, name)
+    );
+  }
+  const identified = entities.map((entity) => ({ ...entity, id: idOf(entity) }));
+  const known = await readEntries(
+    change,
+    identified.map(({ id }) => id),
+  );
+  const added = new Map<string, Entity>();
+  const found = identified.map(({ id, type, name, externalId, mentions }) => {
+    const entry = known.get(id) ?? added.get(id) ?? newEntry(id, type, name, externalId, change.stamp());
+    if (!known.has(id)) added.set(id, entry);
+    return { entry, mentions };
+  });
+  await saveEntries(change, [...added.values()]);
+
+  const recalled = possibleNames.flatMap(({ name, mentions }) => {
+    const [entry] = bearersOf(name)
+      .filter(({ provisional }) => provisional)
+      .sort((a, b) => a.created_at - b.created_at);
+    return entry ? { entry, mentions } : [];
+  });
+  return [...found, ...recalled];
+}
+
+export const addLinks = (change: Change, { id, published_at }: Report, linked: Linked) =>
+  change.insert(
+    'report_entities',
+    entityIdsOf(linked).map((entity_id) => ({ entity_id, published_at, report_id: id })),
+  );
+
+const deleteLinks = (db: Builder, $: Slots<{ ids: string[]; publishedAt: Micros; reportId: string }>) =>
+  db
+    .deleteFrom('report_entities')
+    .where('entity_id', 'in', $.ids)
+    .where('published_at', '=', $.publishedAt)
+    .where('report_id', '=', $.reportId);
+
+export const removeLinks = (change: Change, report: Report, linked: Linked) =>
+  change.run(deleteLinks, { ids: entityIdsOf(linked), publishedAt: report.published_at, reportId: report.id });
+
+export async function linkEntities(change: Change, report: Report, found: FoundEntities) {
+  const linked = referencesTo(await resolve(change, found));
+  await addLinks(change, report, linked);
+  return linked;
+}
+
+const unusedOwnEntries = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db
+    .selectFrom('entities')
+    .select('id')
+    .where('owner', '=', VIEWER)
+    .where('id', 'in', $.ids)
+    .where('provisional', '=', true)
+    .where(({ not, exists, or, selectFrom }) =>
+      not(
+        or([
+          exists(selectFrom('report_entities').select('entity_id').whereRef('entity_id', '=', 'entities.id')),
+          exists(selectFrom('tracked_entities').select('entity_id').whereRef('entity_id', '=', 'entities.id')),
+          exists(selectFrom('entity_links').select('to_id').whereRef('to_id', '=', 'entities.id')),
+        ]),
+      ),
+    );
+
+/** Also erases the owner's entries that only this report named, unless a person has tracked or clustered them. */
+export async function unlinkEntities(change: Change, report: Report, findings: Findings): Promise<void> {
+  await removeLinks(change, report, findings);
+  const unused = await change.all(unusedOwnEntries, { ids: entityIdsOf(findings) });
+  await removeEntries(
+    change,
+    unused.map(({ id }) => id),
+  );
+}

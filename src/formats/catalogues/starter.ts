@@ -1,0 +1,3 @@
+import type { CatalogueRecord } from './types.ts';
+
+export const STARTER_RECORDS: CatalogueRecord[] = [];
