@@ -7,6 +7,7 @@ import { readSettings } from '../platform/settings.ts';
 import { systemClock } from '../platform/time.ts';
 import { print, readAs } from './support.ts';
 
+const LONGEST_STOP_MS = 15_000;
 const ROLES = ['api', 'worker'] as const;
 
 function welcome(
@@ -56,6 +57,8 @@ async function serve({ role }: { role?: (typeof ROLES)[number] }, command: Comma
   );
 
   log.info({ signal: await stopping }, 'Stopping');
+  // A job that is cut off commits nothing, and is taken up again at the next start.
+  setTimeout(() => process.exit(1), LONGEST_STOP_MS).unref();
   await service.stop();
 }
 

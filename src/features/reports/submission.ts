@@ -8,6 +8,7 @@ export const MAX_TEXT_BYTES = 5 * MEGABYTE;
 export const MAX_ENCODED_BYTES = 6 * MAX_TEXT_BYTES + 2 * MEGABYTE;
 
 const MAX_LENGTHS = { title: 1000, source: 200, url: 2048 };
+const VISIBLE = /[^\s\p{Cf}]/u;
 const YEAR_2200 = 84_006 * DAY;
 
 /** A report as someone sent it, through the API or in a file. */
@@ -33,7 +34,7 @@ function line(field: keyof typeof MAX_LENGTHS, typed: string | null | undefined)
   if (value.length > limit && (value.length > 2 * limit || [...value].length > limit)) {
     throw invalid(`${field} is longer than the limit of ${limit.toLocaleString('en-US')} characters.`);
   }
-  return value || null;
+  return VISIBLE.test(value) ? value : null;
 }
 
 function body(field: 'text' | 'description', typed: string | null | undefined): string | null {
@@ -42,7 +43,7 @@ function body(field: 'text' | 'description', typed: string | null | undefined): 
     throw new Refusal(413, `${field} is larger than the limit of ${MAX_TEXT_BYTES / MEGABYTE} MB.`);
   }
   const text = cleanText(typed);
-  return /\S/.test(text) ? text : null;
+  return VISIBLE.test(text) ? text : null;
 }
 
 function link(typed: string | null | undefined): string | null {
@@ -50,6 +51,8 @@ function link(typed: string | null | undefined): string | null {
   if (!written) return null;
   const url = readHttpUrl(written);
   if (!url) throw invalid('url must be an http:// or https:// address.');
+  if (url.username || url.password)
+    throw invalid('url must not hold a user name or password, since it is shown to readers.');
   // A link is shown as it was given, unless it holds something that no address may.
   return /^https?:\/\/[\w.~:/?#[\]@!$&'()*+,;=%-]+$/i.test(written) ? written : url.href;
 }

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import { Piscina } from 'piscina';
 
 export interface ThreadLimits {
@@ -28,28 +29,20 @@ export function createThreads<Input, Output>(module: string, limits: ThreadLimit
   pool.on('error', () => {});
 
   // Tasks wait here and not in the pool, so that time spent waiting does not count against their limit.
-  let free = maxThreads;
-  const waiting: (() => void)[] = [];
+  const inTurn = pLimit(maxThreads);
 
-  return {
-    async run(input) {
-      if (free > 0) free--;
-      else await new Promise<void>((resolve) => waiting.push(resolve));
-      const signal = AbortSignal.timeout(limits.seconds * 1000);
-      try {
-        return await pool.run(input, { signal });
-      } catch (error) {
-        if (signal.aborted) throw new LimitExceeded(`it took longer than ${limits.seconds} seconds`);
-        if ((error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY') {
-          throw new LimitExceeded(`it needed more than ${limits.megabytes} MB of memory`);
-        }
-        throw error;
-      } finally {
-        const next = waiting.shift();
-        if (next) next();
-        else free++;
+  async function run(input: Input): Promise<Output> {
+    const signal = AbortSignal.timeout(limits.seconds * 1000);
+    try {
+      return await pool.run(input, { signal });
+    } catch (error) {
+      if (signal.aborted) throw new LimitExceeded(`it took longer than ${limits.seconds} seconds`);
+      if ((error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY') {
+        throw new LimitExceeded(`it needed more than ${limits.megabytes} MB of memory`);
       }
-    },
-    close: () => pool.destroy(),
-  };
+      throw error;
+    }
+  }
+
+  return { run: (input) => inTurn(run, input), close: () => pool.destroy() };
 }

@@ -47,6 +47,7 @@ export interface Engine extends Connection {
   builder: Kysely<Tables>;
   columnTypes: Record<ColumnType, string>;
   narrowTableSuffix: string;
+  concurrentChanges: number;
   jobs: JobQueue;
   transaction<T>(work: (connection: WritingConnection) => Promise<T>): Promise<T>;
   /** Runs once the schema is current, under the schema lock. */

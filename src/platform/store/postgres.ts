@@ -8,6 +8,7 @@ import { type Connection, type Engine, type Job, LOCK_SUBJECTS, type WritingConn
 import { createBuilder, isListTest } from './query.ts';
 
 const QUEUE = 'watchfloor';
+const POOL_SIZE = 12;
 
 // Connection, authorisation, missing database, resources, operator intervention, input and output, read-only.
 const OUTAGE = /^(08|28|3D|53|57|58|25006)/;
@@ -48,27 +49,20 @@ const SESSION = 'set plan_cache_mode = force_generic_plan; set random_page_cost 
  * Without statistics the planner takes `owner = $1` for a narrow test and scans whole tenants. Autovacuum gathers
  * them a minute late, which is too late for a young table that an import is filling.
  */
-function createStatistics(connection: Connection, log: Log) {
+function createStatistician() {
   const growth = new Map<string, { rows: number; analyseAt: number }>();
-  return {
-    count(table: string, rows: number): void {
-      remember(growth, table, () => ({ rows: 0, analyseAt: 200 })).rows += rows;
-    },
-    gather(): void {
-      for (const [table, grown] of growth) {
-        if (grown.rows < grown.analyseAt) continue;
-        grown.analyseAt = grown.rows < 50_000 ? 3 * grown.rows : Infinity;
-        connection
-          .query({ sql: `analyze (skip_locked) ${table}` }, [])
-          .catch((err) => log.warn({ err }, 'Gathering statistics failed'));
-      }
-    },
+  return async function onInsert({ query }: Connection, table: string, rows: number): Promise<void> {
+    const grown = remember(growth, table, () => ({ rows: 0, analyseAt: 200 }));
+    grown.rows += rows;
+    if (grown.rows < grown.analyseAt) return;
+    grown.analyseAt = grown.rows < 50_000 ? 3 * grown.rows : Infinity;
+    await query({ sql: `analyze (skip_locked) ${table}` }, []);
   };
 }
 
 function writingConnectionOf(
   client: pg.PoolClient,
-  onInsert: (table: string, rows: number) => void,
+  onInsert: ReturnType<typeof createStatistician>,
 ): WritingConnection {
   const { query } = connectionOf(client);
   return {
@@ -78,7 +72,7 @@ function writingConnectionOf(
       const sql = `insert into ${table} (${list}) select ${list} from json_populate_recordset(null::${table}, $1) ${conflict}`;
       const name = remember(insertNames, sql, () => `i${insertNames.size}`);
       await query({ sql, name }, [JSON.stringify(rows)]);
-      onInsert(table, rows.length);
+      await onInsert({ query }, table, rows.length);
     },
     async lock(subject, owners) {
       const locks = owners.map(
@@ -101,7 +95,7 @@ export function openPostgres(url: string, log: Log): Engine {
   const pool = new pg.Pool({
     connectionString: url,
     types,
-    max: 12,
+    max: POOL_SIZE,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     onConnect: (client) => client.query(SESSION),
@@ -111,7 +105,7 @@ export function openPostgres(url: string, log: Log): Engine {
   pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
 
   const pooled = connectionOf(pool);
-  const statistics = createStatistics(pooled, log);
+  const statistician = createStatistician();
   const boss = new PgBoss({ db: bossDatabase(pooled), schedule: false });
   boss.on('error', (err) => log.warn({ err }, 'Upkeep of the job queue failed'));
 
@@ -120,16 +114,16 @@ export function openPostgres(url: string, log: Log): Engine {
     // The "C" collation orders and folds text as SQLite does.
     columnTypes: { id: 'uuid', text: 'text collate "C"', integer: 'bigint', boolean: 'boolean', json: 'json' },
     narrowTableSuffix: '',
+    concurrentChanges: POOL_SIZE / 2,
     query: pooled.query,
     async transaction(work) {
       const client = await pool.connect().catch((error) => Promise.reject(outageOr(error)));
-      const connection = writingConnectionOf(client, statistics.count);
+      const connection = writingConnectionOf(client, statistician);
       let broken = false;
       try {
         await connection.query({ sql: 'begin' }, []);
         const value = await work(connection);
         await connection.query({ sql: 'commit' }, []);
-        statistics.gather();
         return value;
       } catch (error) {
         await client.query('rollback').catch(() => {

@@ -171,6 +171,8 @@ export function openSqlite(dataDir: string): Engine {
     builder: createBuilder(() => new Compiler()),
     columnTypes: COLUMN_TYPES,
     narrowTableSuffix: 'without rowid',
+    // Only one at a time joins the writer's queue, so that a debit waits for one change at most.
+    concurrentChanges: 1,
     query: async (statement, parameters) => reader.run(statement, parameters),
     transaction,
     jobs: {

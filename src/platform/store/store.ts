@@ -1,4 +1,5 @@
-import { groupBy } from '../collections.ts';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { groupBy, remember } from '../collections.ts';
 import type { Log } from '../log.ts';
 import type { Settings } from '../settings.ts';
 import type { Clock, Micros } from '../time.ts';
@@ -123,22 +124,28 @@ function createStore(engine: Engine, schema: Schema, clock: Clock): Store {
     return result;
   }
 
+  const lockAndChange = <T>(owner: Owner, work: (change: Change) => Promise<T>) =>
+    transact(async (connection, unbound) => {
+      await connection.lock('content', owner === SHARED ? [{ owner }] : [{ owner: SHARED, shared: true }, { owner }]);
+      // Every account sees a shared change, so its stamps must pass every account's watermark.
+      let next = await watermark(owner === SHARED ? unbound : createReader(connection, bindScoped, owner));
+      function stamp(): Micros {
+        next = Math.max(next, clock());
+        return next++;
+      }
+      return changeAs(owner, { connection, unbound, stamp }, work);
+    });
+
+  // Changes wait their turn here and not on a lock, where each would hold a connection that reads and debits need.
+  const turns = new Map<Owner, LimitFunction>();
+  const changing = pLimit(engine.concurrentChanges);
+
   return {
     view(owner) {
       const { all, first } = createReader(engine, bindScoped, owner);
       return { owner, all, first };
     },
-    change: (owner, work) =>
-      transact(async (connection, unbound) => {
-        await connection.lock('content', owner === SHARED ? [{ owner }] : [{ owner: SHARED, shared: true }, { owner }]);
-        // Every account sees a shared change, so its stamps must pass every account's watermark.
-        let next = await watermark(owner === SHARED ? unbound : createReader(connection, bindScoped, owner));
-        function stamp(): Micros {
-          next = Math.max(next, clock());
-          return next++;
-        }
-        return changeAs(owner, { connection, unbound, stamp }, work);
-      }),
+    change: (owner, work) => remember(turns, owner, () => pLimit(1))(() => changing(() => lockAndChange(owner, work))),
     unbound: createReader(engine, bindUnscoped, SHARED),
     changeUnbound: (work) => transact((_, unbound) => work(unbound)),
     takeJob: () => engine.jobs.take(),
