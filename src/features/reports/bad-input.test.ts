@@ -24,6 +24,8 @@ test.each([
   ['6 MB of description', { title: 'T', description: 'é'.repeat(3 * MEGABYTE) }, 413, /description.*5 MB/],
   ['a long source', { ...good, source: 'x'.repeat(201) }, 400, /source.*200/],
   ['words as url', { ...good, url: 'not a link' }, 400, /url/],
+  ['a password in the url', { ...good, url: 'https://me:secret@example.com/' }, 400, /url/],
+  ['an invisible title', { ...good, title: '\u200b' }, 400, /title/],
   ['a script as url', { ...good, url: 'javascript:alert(1)' }, 400, /url/],
   ['words as date', { ...good, published_at: 'last week' }, 400, /published_at/],
   ['an impossible date', { ...good, published_at: '2026-02-30' }, 400, /published_at/],
