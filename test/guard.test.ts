@@ -20,8 +20,22 @@ import {
   type World,
 } from './support/world.ts';
 
+type Contract = Record<string, [credits: number, ...scopes: string[]]>;
+
+const libraryOf = (type: string): Contract => ({
+  [`GET /threat-library/${type}/`]: [1, 'threats.read'],
+  [`GET /threat-library/${type}/:id/`]: [1, 'threats.read'],
+  [`GET /threat-library/${type}/:id/related/`]: [1, 'threats.read'],
+  [`GET /threat-library/${type}/:id/techniques/`]: [1, 'threats.read'],
+  [`GET /threat-library/${type}/:id/threat-events/`]: [1, 'threats.read', 'threat-events.read'],
+  [`GET /threat-library/${type}/:id/iocs/`]: [1, 'threats.read', 'iocs.read'],
+  [`GET /threat-library/${type}/:id/iocs/export/`]: [10, 'threats.read', 'iocs.read'],
+  [`GET /threat-library/${type}/:id/stix/`]: [5, 'threats.read', 'iocs.read', 'threat-events.read'],
+  [`PATCH /threat-library/${type}/:id/`]: [1, 'threats.write'],
+});
+
 /** What clients are promised, written apart from the descriptors so that a slip in one of them shows. */
-const CONTRACT: Record<string, [credits: number, ...scopes: string[]]> = {
+const CONTRACT: Contract = {
   'GET /events/': [1, 'events.read'],
   'GET /events/:id/': [1, 'events.read'],
   'GET /events/:id/iocs/': [1, 'events.read', 'iocs.read'],
@@ -39,6 +53,12 @@ const CONTRACT: Record<string, [credits: number, ...scopes: string[]]> = {
   'GET /iocs/lookup/': [1, 'iocs.read'],
   'POST /iocs/lookup/': [5, 'iocs.read'],
   'GET /iocs/export/': [10, 'iocs.read'],
+  ...libraryOf('threat-actors'),
+  ...libraryOf('malware'),
+  ...libraryOf('vulnerabilities'),
+  ...libraryOf('clusters'),
+  'POST /threat-library/clusters/': [1, 'threats.write'],
+  'DELETE /threat-library/clusters/:id/': [1, 'threats.write'],
   'GET /usage/': [0],
 };
 

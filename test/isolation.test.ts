@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { remember } from '../src/platform/collections.ts';
 import { creditsLeft, setClock } from './support/access.ts';
 import { type Questions, recordAnswers } from './support/recording.ts';
+import { pluck } from './support/reports.ts';
 import { freshService, type TestService } from './support/service.ts';
 import { attackOn, createWorld, HINTS, OWN_VALUES, WORLD_OPTIONS, type World } from './support/world.ts';
 
@@ -20,6 +21,8 @@ const SECRET_STORY = attackOn('Quillon Bank', SECRET_VALUES, {
 });
 const KEYED = { 'idempotency-key': 'the-same-in-both-accounts' };
 
+const NAMES = ['Glass Heron', 'Quiet Lynx', 'Tidewrack', 'Own Actor 2', 'CVE-2023-4966', 'Watched', 'Ours'];
+
 const QUESTIONS: Questions = {
   times: ['2000-01-01', '2040-01-04', TODAY],
   parameters: {
@@ -27,8 +30,16 @@ const QUESTIONS: Questions = {
     value: ALL_VALUES,
     search: ['example', 'only-ours', '198.51.100'],
     month: ['2040-01'],
+    name: NAMES,
+    alias: NAMES,
+    q: ['own', 'lynx', '2039'],
   },
   bodies: { lookUpIocs: [{ values: ALL_VALUES }] },
+  catalogues: {
+    '/threat-library/threat-actors/': '?include_empty=false',
+    '/threat-library/malware/': '?include_empty=false',
+    '/threat-library/vulnerabilities/': '?include_empty=false',
+  },
 };
 
 const KEYED_REPORT = { title: 'A note', text: 'Nothing happened.', published_at: '2040-01-02' };
@@ -56,6 +67,19 @@ const CHANGES: Record<string, (other: World, service: TestService) => Promise<vo
     expect(earlier.threat_event_id).toBe(copy.threat_event_id);
     expect(await tenant.read(`/threat-events/${copy.threat_event_id}/`)).toMatchObject({ report_count: 4 });
     await tenant.ingest({ ...SECRET_STORY, ...HINTS });
+  },
+
+  async 'tracks and clusters every entry that its reports name'({ tenant }) {
+    const members: string[][] = [];
+    for (const [list, reported] of Object.entries(QUESTIONS.catalogues)) {
+      const ids = pluck(await tenant.all(list + reported), 'id');
+      for (const id of ids) expect((await tenant.patch(`${list}${id}/`, { tracked: true })).body.tracked).toBe(true);
+      members.push(ids);
+    }
+    const [threat_actor_ids, malware_ids, vulnerability_ids] = members;
+    const cluster = { name: 'Ours', threat_actor_ids, malware_ids, vulnerability_ids, tracked: true };
+    const { body } = await tenant.post('/threat-library/clusters/', cluster);
+    expect(pluck(body.threat_actors, 'name')).toContain('Glass Heron');
   },
 
   async 'has a report fail, retries it, and reuses an Idempotency-Key'({ tenant, failedReport }) {
@@ -110,7 +134,8 @@ function withoutChance(answers: object[], url: string): object[] {
   const text = JSON.stringify(answers)
     .replaceAll(url, '')
     .replace(/cursor=[\w.-]+/g, 'cursor')
-    .replace(new RegExp(`${TODAY}T[\\d:.]+Z`, 'g'), 'today')
+    // The starter catalogue is stored before the clock is set.
+    .replace(new RegExp(`(${TODAY}|20[23]\\d-\\d\\d-\\d\\d)T[\\d:.]+Z`, 'g'), 'today')
     .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, (id) => `id${remember(ids, id, () => ids.size)}`);
   return JSON.parse(text);
 }

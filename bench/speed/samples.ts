@@ -17,6 +17,7 @@ export type Samples = (endpoint: Endpoint) => Promise<Sample[]>;
 const PAGES = 40;
 const CALLS = 40;
 const WRITES = 20;
+const ENTRIES = 5;
 
 /** The first pages of a list: the path of each, and their rows. */
 async function firstPages({ client, url }: Server, path: string) {
@@ -32,9 +33,41 @@ async function firstPages({ client, url }: Server, path: string) {
   return { pages: paths.map((path) => ({ path })), rows };
 }
 
+const LIBRARY = '/threat-library';
+
+/** The entries of a type that the most occurrences name, which are the slowest to answer for. */
+async function busiest({ client }: Server, type: string): Promise<string[]> {
+  const rows = await client.all(`${LIBRARY}/${type}/?include_empty=false`);
+  return rows
+    .sort((a, b) => b.threat_event_count - a.threat_event_count)
+    .slice(0, ENTRIES)
+    .map(({ id }) => id);
+}
+
+async function surveyLibrary(server: Server) {
+  // So that no type is empty, whatever the reports name.
+  const hint = [{ name: 'Benchmark' }];
+  await ingestAndWait(server, { ...wholeReport('hinted'), threat_actors: hint, malwares: hint, vulnerabilities: hint });
+  const members = {
+    threat_actor_ids: await busiest(server, 'threat-actors'),
+    malware_ids: await busiest(server, 'malware'),
+    vulnerability_ids: await busiest(server, 'vulnerabilities'),
+  };
+  const cluster = { name: 'The busiest', ...members };
+  const newCluster = async (): Promise<string> => (await server.client.post(`${LIBRARY}/clusters/`, cluster)).body.id;
+  const ids = {
+    'threat-actors': members.threat_actor_ids,
+    malware: members.malware_ids,
+    vulnerabilities: members.vulnerability_ids,
+    clusters: [await newCluster()],
+  };
+  return { ids, cluster, newCluster };
+}
+
 async function survey(server: Server) {
   return {
     server,
+    library: await surveyLibrary(server),
     reports: await firstPages(server, '/events/'),
     events: await firstPages(server, '/threat-events/'),
     iocs: await firstPages(server, '/iocs/'),
@@ -55,8 +88,29 @@ const ofRows =
 const valuesToLookUp = ({ iocs }: Stock) =>
   iocs.rows.map(({ value }, index) => (index % 2 ? `absent-${index}.example.org` : value));
 
+type Samplers = Record<string, (stock: Stock) => Sample[] | Promise<Sample[]>>;
+
+type LibraryType = keyof Stock['library']['ids'];
+
+const ofEntries =
+  (type: LibraryType, rest: string, body?: object) =>
+  ({ library }: Stock) =>
+    library.ids[type].map((id) => ({ path: `${LIBRARY}/${type}/${id}/${rest}`, body }));
+
+const librarySamples = (type: LibraryType, one: string, many: string): Samplers => ({
+  [`list${many}`]: async ({ server }) => (await firstPages(server, `${LIBRARY}/${type}/`)).pages,
+  [`get${one}`]: ofEntries(type, ''),
+  [`list${one}Related`]: ofEntries(type, 'related/'),
+  [`list${one}Techniques`]: ofEntries(type, 'techniques/'),
+  [`list${one}ThreatEvents`]: ofEntries(type, 'threat-events/'),
+  [`list${one}Iocs`]: ofEntries(type, 'iocs/'),
+  [`export${one}Iocs`]: ofEntries(type, 'iocs/export/'),
+  [`get${one}Stix`]: ofEntries(type, 'stix/'),
+  [`${type === 'clusters' ? 'change' : 'track'}${one}`]: ofEntries(type, '', { tracked: true }),
+});
+
 /** The requests that stand for each endpoint, by its name. They are made just before they are timed. */
-const SAMPLES: Record<string, (stock: Stock) => Sample[] | Promise<Sample[]>> = {
+const SAMPLES: Samplers = {
   listReports: ({ reports }) => reports.pages,
   getReport: ofRows('reports', '/events/:id/', 200),
   listReportIocs: ofRows('reports', '/events/:id/iocs/'),
@@ -84,6 +138,14 @@ const SAMPLES: Record<string, (stock: Stock) => Sample[] | Promise<Sample[]>> = 
   lookUpIocs: (stock) => times(10, () => ({ path: '/iocs/lookup/', body: { values: valuesToLookUp(stock) } })),
   exportIocs: () => times(3, () => ({ path: '/iocs/export/' })),
 
+  ...librarySamples('threat-actors', 'ThreatActor', 'ThreatActors'),
+  ...librarySamples('malware', 'Malware', 'Malware'),
+  ...librarySamples('vulnerabilities', 'Vulnerability', 'Vulnerabilities'),
+  ...librarySamples('clusters', 'Cluster', 'Clusters'),
+  createCluster: ({ library }) => times(ENTRIES, () => ({ path: `${LIBRARY}/clusters/`, body: library.cluster })),
+  deleteCluster: async ({ library }) =>
+    (await Promise.all(times(ENTRIES, library.newCluster))).map((id) => ({ path: `${LIBRARY}/clusters/${id}/` })),
+
   getUsage: () => times(CALLS, () => ({ path: '/usage/' })),
 };
 
@@ -93,6 +155,7 @@ export const RARE_FILTERS = [
   '/threat-events/?verification=disputed',
   '/iocs/?kind=other',
   '/iocs/?search=no-such-value',
+  '/threat-library/vulnerabilities/?q=no-such-name',
 ];
 
 function samplerOf({ name, method, path }: Endpoint) {

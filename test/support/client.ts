@@ -70,6 +70,7 @@ export function clientFor(url: string, secret: string) {
     walk,
     get: (path: string, headers?: Sending['headers']) => call('GET', path, { headers }),
     post: (path: string, body?: unknown, headers?: Sending['headers']) => call('POST', path, { body, headers }),
+    patch: (path: string, body: unknown) => call('PATCH', path, { body }),
     delete: (path: string) => call('DELETE', path),
     /** The body of a GET that must succeed. */
     read: async (path: string) => (await read(path)).body,

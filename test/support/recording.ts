@@ -11,6 +11,11 @@ export interface Questions {
   parameters: Record<string, string[] | { idsOf: string }>;
   /** By endpoint name, beside the sample's. */
   bodies: Record<string, unknown[]>;
+  /**
+   * Lists too long to walk, each with a filter that picks the entries to ask about. Only a first page is recorded,
+   * and the filters of their sub-resources are left to the clusters, which run the same queries.
+   */
+  catalogues: Record<string, string>;
 }
 
 const TIMED_HEADERS = ['date', 'x-ratelimit-reset'];
@@ -20,11 +25,14 @@ async function idsIn(client: Client, list: string): Promise<string[]> {
 }
 
 /** Every way to fill in the path with ids that the client can see. */
-async function visibleIds(client: Client, endpoint: Endpoint): Promise<string[][]> {
+async function visibleIds(client: Client, endpoint: Endpoint, { catalogues }: Questions): Promise<string[][]> {
   let found: string[][] = [[]];
   for (const collection of collectionsOf(endpoint)) {
     const longer: string[][] = [];
-    for (const ids of found) longer.push(...(await idsIn(client, pathWith(collection, ids))).map((id) => [...ids, id]));
+    for (const ids of found) {
+      const list = pathWith(collection, ids) + (catalogues[collection] ?? '');
+      longer.push(...(await idsIn(client, list)).map((id) => [...ids, id]));
+    }
     found = longer;
   }
   return found;
@@ -47,7 +55,7 @@ export async function recordAnswers(world: World, questions: Questions) {
   const client = await world.tenant.key({ creditCap: 50_000 });
   const answers: { call: string; status: number; headers: object; text: string }[] = [];
 
-  async function record(method: string, first: string, body: unknown) {
+  async function record(method: string, first: string, body: unknown, toTheEnd: boolean) {
     for (let address = first; address; ) {
       const answer = await client.call(method, address, { body });
       if (answer.status !== 200) throw new Error(`${method} ${address} answered ${answer.status}: ${answer.text}`);
@@ -57,7 +65,7 @@ export async function recordAnswers(world: World, questions: Questions) {
         headers: Object.fromEntries(Object.entries(answer.headers).filter(([name]) => !TIMED_HEADERS.includes(name))),
         text: answer.text.replace(/"bundle--[\da-f-]{36}"/, '"bundle"'),
       });
-      address = answer.body?.next;
+      address = toTheEnd && answer.body?.next;
     }
   }
 
@@ -65,15 +73,17 @@ export async function recordAnswers(world: World, questions: Questions) {
     const sample = await sampleOf(endpoint, world);
     const { cursor, page_size, ...filters } = endpoint.query ?? {};
     const queries: Record<string, string>[] = [{}];
-    for (const [name, parameter] of Object.entries(filters)) {
+    const isCatalogue = endpoint.path in questions.catalogues;
+    const isInCatalogue = collectionsOf(endpoint).some((collection) => collection in questions.catalogues);
+    for (const [name, parameter] of isInCatalogue ? [] : Object.entries(filters)) {
       for (const value of await valuesOf(client, name, parameter, questions)) queries.push({ [name]: value });
     }
-    const paging = cursor && page_size && { page_size: '3' };
-    for (const ids of await visibleIds(client, endpoint)) {
+    const paging = cursor && page_size && !isCatalogue && { page_size: '3' };
+    for (const ids of await visibleIds(client, endpoint, questions)) {
       for (const query of queries) {
         const address = addressOf(endpoint.path, { ids, query: { ...sample.query, ...paging, ...query } });
         for (const body of [sample.body, ...(questions.bodies[endpoint.name] ?? [])]) {
-          await record(endpoint.method, address, body);
+          await record(endpoint.method, address, body, !isCatalogue);
         }
       }
     }

@@ -1,6 +1,7 @@
 import type { Endpoint } from '../../src/platform/http/endpoint.ts';
 import { MINUTE } from '../../src/platform/time.ts';
 import type { Client } from './client.ts';
+import { pluck } from './reports.ts';
 import type { TestOptions, TestService } from './service.ts';
 
 // A new kind of object joins the guard and isolation tests here: make one in `createWorld`, name its id in `OWN_IDS`,
@@ -27,10 +28,33 @@ export const OWN_VALUES = ['198.51.100.23', '203.0.113.47', 'portal-login.exampl
 
 export type World = Awaited<ReturnType<typeof createWorld>>;
 
+const worldsOf = new WeakMap<TestService, number>();
+
+/** Entries that only one world names, since two accounts that use the same name have the same id for it. */
+function ownHints(service: TestService) {
+  const serial = (worldsOf.get(service) ?? 0) + 1;
+  worldsOf.set(service, serial);
+  return {
+    threat_actors: [...HINTS.threat_actors, { name: `Own Actor ${serial}` }],
+    malwares: [...HINTS.malwares, { name: `Own Malware ${serial}` }],
+    vulnerabilities: [{ name: `CVE-2039-${1000 + serial}` }],
+  };
+}
+
+const ownEntry = (references: { id: string; name: string }[]) =>
+  references.find(({ name }) => /^(Own |CVE-2039-)/.test(name))?.id ?? '';
+
 /** An account that has one of everything, all of it private. */
 export async function createWorld(service: TestService, reportFields: object = {}) {
   const tenant = await service.account();
-  const report = await tenant.ingest(attackOn('Northmoor Clinics', OWN_VALUES, { ...HINTS, ...reportFields }));
+  const report = await tenant.ingest(
+    attackOn('Northmoor Clinics', OWN_VALUES, { ...ownHints(service), ...reportFields }),
+  );
+  const { body: cluster } = await tenant.post('/threat-library/clusters/', {
+    name: 'Watched',
+    threat_actor_ids: pluck(report.actors, 'id'),
+    vulnerability_ids: pluck(report.vulnerabilities, 'id'),
+  });
 
   /** Uses up the attempts that a failing report is given. */
   async function exhaustAttempts() {
@@ -45,13 +69,17 @@ export async function createWorld(service: TestService, reportFields: object = {
     return tenant.read(`/events/${id}/`);
   }
 
-  return { tenant, report, failedReport, exhaustAttempts };
+  return { tenant, report, cluster, failedReport, exhaustAttempts };
 }
 
 /** The world's object in each collection, by the path of the collection. */
 const OWN_IDS: Record<string, (world: World) => string> = {
   '/events/': ({ report }) => report.id,
   '/threat-events/': ({ report }) => report.threat_event_id,
+  '/threat-library/threat-actors/': ({ report }) => ownEntry(report.actors),
+  '/threat-library/malware/': ({ report }) => ownEntry(report.malware),
+  '/threat-library/vulnerabilities/': ({ report }) => ownEntry(report.vulnerabilities),
+  '/threat-library/clusters/': ({ cluster }) => cluster.id,
 };
 
 export interface Sample {
@@ -68,6 +96,14 @@ const SAMPLES: Record<string, (world: World) => Partial<Sample> | Promise<Partia
   deleteReport: async ({ tenant }) => ({ ids: [(await tenant.ingest({})).id] }),
   lookUpIoc: () => ({ query: { value: '203.0.113.47' } }),
   lookUpIocs: () => ({ body: { values: OWN_VALUES } }),
+  trackThreatActor: () => ({ body: { tracked: true } }),
+  trackMalware: () => ({ body: { tracked: true } }),
+  trackVulnerability: () => ({ body: { tracked: true } }),
+  createCluster: () => ({ body: { name: 'Another' } }),
+  changeCluster: () => ({ body: { description: 'Changed.' } }),
+  deleteCluster: async ({ tenant }) => ({
+    ids: [(await tenant.post('/threat-library/clusters/', { name: 'Brief' })).body.id],
+  }),
 };
 
 /** The path of the collection that each id in the path belongs to. */

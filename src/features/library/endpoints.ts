@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { bundleChunks } from '../../formats/stix/bundle.ts';
 import { found } from '../../platform/errors.ts';
-import { type Endpoint, endpoint } from '../../platform/http/endpoint.ts';
+import { type Caller, type Endpoint, endpoint } from '../../platform/http/endpoint.ts';
 import { PAGING } from '../../platform/http/paging.ts';
 import { Fields, Page } from '../../platform/http/shapes.ts';
-import type { View } from '../../platform/store/handles.ts';
+import type { Change, View } from '../../platform/store/handles.ts';
 import { oneLine } from '../../platform/text.ts';
 import { CSV_TYPE, EXPORT_FORMAT, exportOfIocs, pageOfIocs, STIX_TYPE } from '../iocs/answers.ts';
 import { IOC_FILTERS, selectionOf as iocSelection } from '../iocs/queries.ts';
@@ -24,6 +24,7 @@ import {
   selectionOf,
 } from './queries.ts';
 import {
+  ChangedRow,
   EntryRow,
   type ListedType,
   presentEntries,
@@ -195,7 +196,12 @@ function readingEndpoints({ type, path, one, many, noun, tag }: Shelf): Endpoint
   ];
 }
 
-// A change answers with the entry, so it needs the scope to read one too.
+/** The answer to a change. What is known of an entry is only for a key that may read it. */
+async function changedRow({ change, caller }: { change: Change; caller: Caller }, type: ListedType, id: string) {
+  const row = await readRow(change, type, id);
+  return caller.scopes.has('threats.read') ? row : { id: row.id, name: row.name, tracked: row.tracked };
+}
+
 const trackingEndpoint = ({ type, path, one, noun, tag }: Shelf) =>
   endpoint({
     method: 'PATCH',
@@ -203,13 +209,13 @@ const trackingEndpoint = ({ type, path, one, noun, tag }: Shelf) =>
     name: `track${one}`,
     tag,
     summary: `Track ${noun}, or stop tracking it`,
-    scopes: ['threats.write', 'threats.read'],
+    scopes: ['threats.write'],
     body: Fields(TRACKING),
-    response: EntryRow(type),
-    async write({ change, params, body }) {
+    response: ChangedRow(type),
+    async write({ change, caller, params, body }) {
       const { id } = await requireEntry(change, type, params.id);
       await setTracked(change, id, body.tracked);
-      return readRow(change, type, id);
+      return changedRow({ change, caller }, type, id);
     },
   });
 
@@ -220,15 +226,15 @@ const clusterEndpoints = [
     name: 'createCluster',
     tag: CLUSTERS.tag,
     summary: "Create a cluster: the account's own group of actors, malware and vulnerabilities",
-    scopes: ['threats.write', 'threats.read'],
+    scopes: ['threats.write'],
     status: 201,
     body: NewCluster,
-    response: EntryRow('cluster'),
+    response: ChangedRow('cluster'),
     prepare: ({ body }) => checkName(body),
-    async write({ change, body }) {
+    async write({ change, caller, body }) {
       const cluster = newEntry(randomUUID(), 'cluster', oneLine(body.name), null, change.stamp());
       await saveCluster(change, cluster, body);
-      return readRow(change, 'cluster', cluster.id);
+      return changedRow({ change, caller }, 'cluster', cluster.id);
     },
     location: ({ id }) => `/threat-library/clusters/${id}/`,
   }),
@@ -238,13 +244,13 @@ const clusterEndpoints = [
     name: 'changeCluster',
     tag: CLUSTERS.tag,
     summary: 'Change a cluster',
-    scopes: ['threats.write', 'threats.read'],
+    scopes: ['threats.write'],
     body: ClusterChanges,
-    response: EntryRow('cluster'),
+    response: ChangedRow('cluster'),
     prepare: ({ body }) => checkName(body),
-    async write({ change, params, body }) {
+    async write({ change, caller, params, body }) {
       await saveCluster(change, await requireEntry(change, 'cluster', params.id), body);
-      return readRow(change, 'cluster', params.id);
+      return changedRow({ change, caller }, 'cluster', params.id);
     },
   }),
   endpoint({

@@ -43,6 +43,14 @@ export type ListedType = keyof typeof OWN_FIELDS;
 /** Each type's answer is this schema's selection from what `presentEntries` gives. */
 export const EntryRow = (type: ListedType) => Type.Object({ ...COMMON, ...(OWN_FIELDS[type] as object) });
 
+export function ChangedRow(type: ListedType) {
+  const { id, name, tracked, ...rest } = EntryRow(type).properties;
+  return Type.Object(
+    { id, name, tracked, ...Type.Partial(Type.Object(rest)).properties },
+    { description: 'A key without `threats.read` gets only `id`, `name` and `tracked`.' },
+  );
+}
+
 export async function presentEntries(view: View, entries: RowOf<typeof entriesByName>[]) {
   const ids = entries.filter(({ type }) => type === 'cluster').map(({ id }) => id);
   const members = groupBy(

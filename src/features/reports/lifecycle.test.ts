@@ -30,10 +30,14 @@ async function dieOnNext(service: TestService, account: Tenant) {
   await service.store.change(account.row.owner, (change) => claimReports(change, service.clock()));
 }
 
-async function rowsOf({ store }: TestService) {
+/** The rows of every table, apart from those in `earlier`. */
+async function rowsOf({ store }: TestService, earlier: Record<string, object[]> = {}) {
+  const known = new Set(Object.values(earlier).flatMap((rows) => rows.map((row) => JSON.stringify(row))));
   const tables = Object.keys(SCHEMA.tables).map(async (table) => [
     table,
-    await store.unbound.all((db) => db.selectFrom(table).selectAll()),
+    (await store.unbound.all((db) => db.selectFrom(table).selectAll())).filter(
+      (row) => !known.has(JSON.stringify(row)),
+    ),
   ]);
   return Object.fromEntries(await Promise.all(tables));
 }
@@ -137,6 +141,7 @@ describe('delete', () => {
   test('erases the report and all derived from it, and each sync gets a retraction', async () => {
     const service = await freshService();
     const account = await service.account();
+    const starter = await rowsOf(service);
     const { text, title } = breachOf('Northmoor Clinics', '203.0.113[.]47');
     const report = await account.ingest({
       title,
@@ -146,7 +151,7 @@ describe('delete', () => {
       threat_actors: [{ name: 'Glass Heron' }],
     });
     const derived = ['report_texts', 'sightings', 'ignored_values', 'entities', 'report_entities', 'match_terms'];
-    const stored = await rowsOf(service);
+    const stored = await rowsOf(service, starter);
     expect(derived.filter((table) => stored[table].length === 0)).toEqual([]);
     const syncs = ['/events/?enrichment_status=complete&updated_since=', '/threat-events/?updated_since='];
     syncs.push('/iocs/?verdict=malicious&min_confidence=1&since=');
@@ -154,7 +159,7 @@ describe('delete', () => {
 
     expect(await account.delete(`/events/${report.id}/`)).toMatchObject({ status: 204, text: '' });
 
-    const left = await rowsOf(service);
+    const left = await rowsOf(service, starter);
     expect(derived.flatMap((table) => left[table])).toEqual([]);
     expect(JSON.stringify(left)).not.toMatch(/northmoor|heron|quillon|CVE-2021|T1190|10\.20\.0|ransomware/i);
     for (const path of ['/events/', '/threat-events/', '/threat-events/?verification=rejected', '/iocs/']) {
