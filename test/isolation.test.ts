@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { entityId } from '../src/features/library/entries.ts';
 import { remember } from '../src/platform/collections.ts';
 import { creditsLeft, setClock } from './support/access.ts';
+import { ACTORS, by, CLUSTERS, catalogue, FLAWS, MALWARE, record } from './support/library.ts';
 import { type Questions, recordAnswers } from './support/recording.ts';
 import { pluck } from './support/reports.ts';
 import { freshService, type TestService } from './support/service.ts';
@@ -36,9 +38,9 @@ const QUESTIONS: Questions = {
   },
   bodies: { lookUpIocs: [{ values: ALL_VALUES }] },
   catalogues: {
-    '/threat-library/threat-actors/': '?include_empty=false',
-    '/threat-library/malware/': '?include_empty=false',
-    '/threat-library/vulnerabilities/': '?include_empty=false',
+    [ACTORS]: '?include_empty=false',
+    [MALWARE]: '?include_empty=false',
+    [FLAWS]: '?include_empty=false',
   },
 };
 
@@ -78,7 +80,7 @@ const CHANGES: Record<string, (other: World, service: TestService) => Promise<vo
     }
     const [threat_actor_ids, malware_ids, vulnerability_ids] = members;
     const cluster = { name: 'Ours', threat_actor_ids, malware_ids, vulnerability_ids, tracked: true };
-    const { body } = await tenant.post('/threat-library/clusters/', cluster);
+    const { body } = await tenant.post(CLUSTERS, cluster);
     expect(pluck(body.threat_actors, 'name')).toContain('Glass Heron');
   },
 
@@ -140,22 +142,32 @@ function withoutChance(answers: object[], url: string): object[] {
   return JSON.parse(text);
 }
 
-test('a shared report that follows a private one is enriched exactly as it is without it', async () => {
+test('shared reports and catalogues that follow private data give exactly what they give without it', async () => {
   async function answersAfter(privateReports: object[]) {
     const { service, watcher } = await scene();
     const other = await service.account();
-    for (const report of privateReports) await other.ingest(report);
+    const chosen: string[] = [];
+    for (const report of privateReports)
+      chosen.push(...pluck<{ id: string }, 'id'>((await other.ingest(report)).actors, 'id'));
+    for (const id of chosen) await other.patch(`${ACTORS}${id}/`, { tracked: true });
+    await other.post(CLUSTERS, { name: 'Ours', threat_actor_ids: chosen });
     await service.share({ ...SECRET_STORY, source: 'A Daily' });
     await service.share({
       title: 'Glass Heron used Tidewrack against Eastvale Logistics',
       text: `${SHARED_STORY.text}\n192.0.2.63\n\nQuiet Lynx and Glass Heron used Tidewrack.`,
       published_at: '2040-01-08',
     });
+    await catalogue(service, record('threat-actor', 'Quiet Lynx', { aliases: ['Zq Marsh'] }));
+    const folded = await other.all(`${ACTORS}?alias=Zq+Marsh&tracked=true`);
+    expect(pluck(folded, 'name')).toEqual(privateReports.length > 0 ? ['Quiet Lynx'] : []);
+    // Which ids answer must not show what was folded for someone else.
+    const asked = await watcher.tenant.get(`${ACTORS}${entityId('threat-actor', 'Zq Marsh')}/`);
+    expect(asked.status).toBe(404);
     return withoutChance(await recordAnswers(watcher, QUESTIONS), service.url);
   }
 
   const privateReports = [
-    { ...SECRET_STORY, threat_actors: [{ name: 'QUIET LYNX' }] },
+    { ...SECRET_STORY, ...by('QUIET LYNX', 'Zq Marsh') },
     attackOn('Eastvale Logistics', ['192.0.2.63', ...SECRET_VALUES], { ...HINTS, published_at: '2040-01-01' }),
   ];
   expect(await answersAfter(privateReports)).toEqual(await answersAfter([]));

@@ -4,7 +4,7 @@ import { isNonEmpty } from '../../platform/collections.ts';
 import { derivedId } from '../../platform/ids.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { walk } from '../../platform/store/listing.ts';
-import type { Tables } from '../../platform/store/schema.ts';
+import { SHARED, type Tables } from '../../platform/store/schema.ts';
 import { newestThreatEvents } from '../threat-events/queries.ts';
 import { threatEventToStix } from '../threat-events/stix.ts';
 import { linkedFrom } from './queries.ts';
@@ -30,8 +30,11 @@ export async function* entryToStix(view: View, accountId: string, entry: Entry) 
     const source = convert(subject);
     const used = await view.all(linkedFrom, { ids: [subject.id] });
     yield unwritten(
-      used.map(convert).flatMap((target) => {
-        const version = { ...versionOf(subject, accountId), uuid: derivedId('uses', source.id, target.id) };
+      used.flatMap((one) => {
+        const target = convert(one);
+        // A catalogue may cite a technique that only the account's own report has entered.
+        const marked = one.owner === SHARED ? subject : one;
+        const version = { ...versionOf(marked, accountId), uuid: derivedId('uses', source.id, target.id) };
         return [target, stix.relationship(version, source, 'uses', target)];
       }),
     );

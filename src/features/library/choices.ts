@@ -7,7 +7,7 @@ import type { Change } from '../../platform/store/handles.ts';
 import { list } from '../../platform/store/query.ts';
 import { cleanText, oneLine } from '../../platform/text.ts';
 import type { Entity } from '../../schema/library.ts';
-import { readEntries, removeEntries, saveEntries } from './entries.ts';
+import { eraseUnused, readEntries, removeEntries, saveEntries } from './entries.ts';
 import { linkedFrom } from './queries.ts';
 
 const MEMBER_TYPES = {
@@ -50,17 +50,16 @@ async function replaceMembers(change: Change, clusterId: string, type: string, t
   const entries = await readEntries(change, ids);
   const members = ids.map((id) => found(entries.get(id)));
   if (members.some((member) => member.type !== type)) throw notFound();
-  const former = (await change.all(linkedFrom, { ids: [clusterId] })).filter((member) => member.type === type);
+  const current = await change.all(linkedFrom, { ids: [clusterId] });
+  const former = current.filter((member) => member.type === type).map(({ id }) => id);
   await change.run((db) =>
-    db
-      .deleteFrom('entity_links')
-      .where('from_id', '=', clusterId)
-      .where('to_id', 'in', list(former.map(({ id }) => id))),
+    db.deleteFrom('entity_links').where('from_id', '=', clusterId).where('to_id', 'in', list(former)),
   );
   await change.insert(
     'entity_links',
     unique(members.map(({ id }) => id)).map((to_id) => ({ from_id: clusterId, to_id })),
   );
+  await eraseUnused(change, former);
 }
 
 export async function saveCluster(change: Change, cluster: Entity, changes: Changes): Promise<void> {
@@ -75,7 +74,7 @@ export async function saveCluster(change: Change, cluster: Entity, changes: Chan
 }
 
 export async function removeCluster(change: Change, id: string): Promise<void> {
-  await change.run((db) => db.deleteFrom('entity_links').where('from_id', '=', id));
+  for (const type of Object.values(MEMBER_TYPES)) await replaceMembers(change, id, type, []);
   await setTracked(change, id, false);
   await removeEntries(change, [id]);
 }

@@ -13,7 +13,7 @@ import { newestThreatEvents, THREAT_EVENT_FILTERS } from '../threat-events/queri
 import { presentThreatEvent, ThreatEventRow } from '../threat-events/shapes.ts';
 import { entryToStix } from './bundle.ts';
 import { ClusterChanges, checkName, NewCluster, removeCluster, saveCluster, setTracked, TRACKING } from './choices.ts';
-import { newEntry } from './entries.ts';
+import { eraseUnused, newEntry } from './entries.ts';
 import {
   ENTRY_FILTERS,
   entriesByName,
@@ -215,7 +215,9 @@ const trackingEndpoint = ({ type, path, one, noun, tag }: Shelf) =>
     async write({ change, caller, params, body }) {
       const { id } = await requireEntry(change, type, params.id);
       await setTracked(change, id, body.tracked);
-      return changedRow({ change, caller }, type, id);
+      const row = await changedRow({ change, caller }, type, id);
+      await eraseUnused(change, [id]);
+      return row;
     },
   });
 

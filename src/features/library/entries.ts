@@ -2,7 +2,8 @@ import { nameKey } from '../../analysis/entities/name-key.ts';
 import { uniqueBy } from '../../platform/collections.ts';
 import { derivedId } from '../../platform/ids.ts';
 import type { Change, View } from '../../platform/store/handles.ts';
-import type { Builder, Slots } from '../../platform/store/query.ts';
+import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
+import type { Tables } from '../../platform/store/schema.ts';
 import type { Linked } from '../../schema/intelligence.ts';
 import type { Entity, EntryType } from '../../schema/library.ts';
 
@@ -39,11 +40,12 @@ export const entriesById = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db.selectFrom('entities').selectAll().where('id', 'in', $.ids);
 
 /** The entries by the ids asked for. The id of a provisional entry that was folded gives the real one. */
-export async function readEntries(view: View, ids: string[]) {
-  const rows = ids.length > 0 ? await view.all(entriesById, { ids }) : [];
+export async function readEntries(view: View, ids: string[]): Promise<Map<string, Tables['entities']>> {
+  if (ids.length === 0) return new Map();
+  const rows = await view.all(entriesById, { ids });
   const foldedInto = rows.flatMap(({ folded_into }) => folded_into ?? []);
-  const targets = foldedInto.length > 0 ? await view.all(entriesById, { ids: foldedInto }) : [];
-  return new Map(rows.map((row) => [row.id, targets.find(({ id }) => id === row.folded_into) ?? row]));
+  const targets = await readEntries(view, foldedInto);
+  return new Map(rows.map((row) => [row.id, targets.get(row.folded_into ?? '') ?? row]));
 }
 
 const deleteNames = (db: Builder, $: Slots<{ ids: string[] }>) =>
@@ -54,6 +56,29 @@ const deleteEntries = (db: Builder, $: Slots<{ ids: string[] }>) => db.deleteFro
 export async function removeEntries(change: Change, ids: string[]): Promise<void> {
   await change.run(deleteNames, { ids });
   await change.run(deleteEntries, { ids });
+}
+
+const unusedOwnEntries = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db
+    .selectFrom('entities')
+    .select('id')
+    .where('owner', '=', VIEWER)
+    .where('id', 'in', $.ids)
+    .where('provisional', '=', true)
+    .where(({ not, exists, or, selectFrom }) =>
+      not(
+        or([
+          exists(selectFrom('report_entities').select('entity_id').whereRef('entity_id', '=', 'entities.id')),
+          exists(selectFrom('tracked_entities').select('entity_id').whereRef('entity_id', '=', 'entities.id')),
+          exists(selectFrom('entity_links').select('to_id').whereRef('to_id', '=', 'entities.id')),
+        ]),
+      ),
+    );
+
+/** An account's provisional entry lasts only while a report names it, or it is tracked or in a cluster. */
+export async function eraseUnused(change: Change, ids: string[]): Promise<void> {
+  const unused = (await change.all(unusedOwnEntries, { ids })).map(({ id }) => id);
+  await removeEntries(change, unused);
 }
 
 /** Writes entries with their names. An account's entry gives way to a shared one of the same id. */

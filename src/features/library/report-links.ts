@@ -2,18 +2,18 @@ import { nameKey } from '../../analysis/entities/name-key.ts';
 import type { EntityType, FoundEntities, FoundEntity } from '../../analysis/entities/types.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
-import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
+import type { Builder, Slots } from '../../platform/store/query.ts';
 import type { Micros } from '../../platform/time.ts';
 import type { Findings, Linked, Report } from '../../schema/intelligence.ts';
 import type { Entity } from '../../schema/library.ts';
 import {
   entityId,
   entityIdsOf,
+  eraseUnused,
   findBearers,
   meantBy,
   newEntry,
   readEntries,
-  removeEntries,
   saveEntries,
 } from './entries.ts';
 
@@ -101,29 +101,7 @@ export async function linkEntities(change: Change, report: Report, found: FoundE
   return linked;
 }
 
-const unusedOwnEntries = (db: Builder, $: Slots<{ ids: string[] }>) =>
-  db
-    .selectFrom('entities')
-    .select('id')
-    .where('owner', '=', VIEWER)
-    .where('id', 'in', $.ids)
-    .where('provisional', '=', true)
-    .where(({ not, exists, or, selectFrom }) =>
-      not(
-        or([
-          exists(selectFrom('report_entities').select('entity_id').whereRef('entity_id', '=', 'entities.id')),
-          exists(selectFrom('tracked_entities').select('entity_id').whereRef('entity_id', '=', 'entities.id')),
-          exists(selectFrom('entity_links').select('to_id').whereRef('to_id', '=', 'entities.id')),
-        ]),
-      ),
-    );
-
-/** Also erases the owner's entries that only this report named, unless a person has tracked or clustered them. */
 export async function unlinkEntities(change: Change, report: Report, findings: Findings): Promise<void> {
   await removeLinks(change, report, findings);
-  const unused = await change.all(unusedOwnEntries, { ids: entityIdsOf(findings) });
-  await removeEntries(
-    change,
-    unused.map(({ id }) => id),
-  );
+  await eraseUnused(change, entityIdsOf(findings));
 }
