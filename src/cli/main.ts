@@ -4,6 +4,7 @@ import { messageOf } from '../platform/errors.ts';
 import { VERSION } from '../platform/version.ts';
 import { addAccountCommands, addKeyCommands, addUserCommands } from './access.ts';
 import { addImportCommand } from './import.ts';
+import { addLibraryCommands } from './library.ts';
 import { addRetryCommand } from './retry.ts';
 import { addServeCommand } from './serve.ts';
 
@@ -19,6 +20,7 @@ addAccountCommands(program.command('accounts').description('Manage accounts, whi
 addUserCommands(program.command('users').description("Manage an account's users"));
 addKeyCommands(program.command('keys').description('Manage API keys'));
 addImportCommand(program);
+addLibraryCommands(program.command('library').description('Fill the threat library'));
 addRetryCommand(program);
 
 try {

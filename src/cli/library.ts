@@ -1,0 +1,61 @@
+import type { Command } from 'commander';
+import type { FileTally } from '../features/library/files.ts';
+import type { LibraryCounts } from '../features/library/import.ts';
+import { invalid } from '../platform/errors.ts';
+import type { Store } from '../platform/store/store.ts';
+import { counted } from '../platform/text.ts';
+import { print, withStore } from './support.ts';
+
+const PROGRESS_MS = 2000;
+
+const described = (counts: LibraryCounts) =>
+  [
+    counted(counts.actors, 'actor record'),
+    counted(counts.malware, 'malware record'),
+    counted(counts.techniques, 'technique'),
+    counted(counts.vulnerabilities, 'CVE record'),
+    counted(counts.epss_scores, 'EPSS score'),
+    counted(counts.warning_lists, 'warning list'),
+  ].join(', ');
+
+type Fill = (store: Store, tally: FileTally, onProgress: (counts: LibraryCounts) => void) => Promise<LibraryCounts>;
+
+/** What did arrive is reported even if something else failed. */
+async function fillLibrary(command: Command, fill: Fill): Promise<void> {
+  const { ensureStarter } = await import('../features/library/starter.ts');
+  const tally: FileTally = { files: 0, passed_over: 0, failures: [] };
+  let shown = performance.now();
+  const counts = await withStore(async (store) => {
+    await ensureStarter(store);
+    return fill(store, tally, (soFar) => {
+      if (performance.now() - shown < PROGRESS_MS) return;
+      shown = performance.now();
+      console.error(`So far: ${described(soFar)}`);
+    });
+  });
+
+  const { failures, ...files } = tally;
+  if (tally.files > 0 || counts.changed > 0) {
+    const passed = tally.passed_over > 0 ? ` Passed over ${counted(tally.passed_over, 'other file')}.` : '';
+    print(
+      command,
+      { ...counts, ...files, failed: failures.length },
+      `Read ${counted(tally.files, 'file')}: ${described(counts)}. New or changed: ${counts.changed.toLocaleString('en-US')}.${passed}`,
+    );
+  }
+  for (const failure of failures.slice(0, -1)) console.error(`error: ${failure}`);
+  for (const last of failures.slice(-1)) throw invalid(last);
+}
+
+export function addLibraryCommands(library: Command): void {
+  library
+    .command('import <path...>')
+    .description('Read ATT&CK, MISP galaxies and warning lists, KEV, CVE, NVD and EPSS from files or folders')
+    .action(async (paths: string[], _, command: Command) => {
+      const { readPaths } = await import('../features/library/files.ts');
+      const { importLibrary } = await import('../features/library/import.ts');
+      await fillLibrary(command, (store, tally, onProgress) =>
+        importLibrary(store, readPaths(paths, tally), onProgress),
+      );
+    });
+}
