@@ -33,6 +33,7 @@ export interface Entity {
 }
 
 export interface EntityName {
+  type: EntryType;
   name_key: string;
   entity_id: string;
   /** In lower case. */

@@ -52,7 +52,7 @@ export const SCHEMA: Schema = {
     sightings: { key: ['report_id', 'place'] },
     ignored_values: { key: ['report_id', 'place'] },
     entities: { key: ['id'] },
-    entity_names: { key: ['name_key', 'entity_id', 'name'] },
+    entity_names: { key: ['type', 'name_key', 'entity_id', 'name'] },
     entity_links: { key: ['from_id', 'to_id'] },
     tracked_entities: { key: ['entity_id'] },
     library_records: { key: ['catalogue', 'record_id'] },

@@ -93,6 +93,7 @@ export async function saveEntries(change: Change, entries: Entity[]): Promise<vo
       .filter(({ type, folded_into }) => type !== 'technique' && !folded_into)
       .flatMap((entry) =>
         uniqueBy(namesOf(entry), (name) => name.toLowerCase()).map((name) => ({
+          type: entry.type,
           name_key: nameKey(name),
           entity_id: entry.id,
           name: name.toLowerCase(),
@@ -111,6 +112,7 @@ const bearersOf = (db: Builder, $: Slots<{ keys: string[] }>) =>
     )
     .selectAll('entities')
     .select('name_key')
+    .where('entity_names.type', 'in', ['threat-actor', 'malware', 'vulnerability'])
     .where('name_key', 'in', $.keys);
 
 /** Every entry that goes by one of these names, with the key of the name that it answers to. */

@@ -38,9 +38,6 @@ type OfEntry = ExpressionBuilder<Tables, 'entities'>;
 
 const trackedIds = (eb: OfEntry) => eb.selectFrom('tracked_entities').select('entity_id');
 
-const named = (eb: OfEntry, key: Expression<string>, name: Expression<string>) =>
-  eb.selectFrom('entity_names').select('entity_id').where('name_key', '=', key).where('entity_names.name', '=', name);
-
 function selected(db: Builder, $: Slots<Selection>) {
   // A cluster counts for what its members do.
   const isSubject = (eb: OfEntry, column: string) =>
@@ -48,6 +45,9 @@ function selected(db: Builder, $: Slots<Selection>) {
       ? sql<boolean>`${sql.ref(column)} in ${eb.selectFrom('entity_links').select('to_id').whereRef('from_id', '=', 'entities.id')}`
       : sql<boolean>`${sql.ref(column)} = entities.id`;
   const reports = (eb: OfEntry) => eb.selectFrom('report_entities').where(isSubject(eb, 'report_entities.entity_id'));
+  const names = db.selectFrom('entity_names').select('entity_id').where('type', '=', $.type);
+  const named = (key: Expression<string>, name: Expression<string>) =>
+    names.where('name_key', '=', key).where('name', '=', name);
 
   return db
     .selectFrom('entities')
@@ -72,17 +72,9 @@ function selected(db: Builder, $: Slots<Selection>) {
       eb.and(
         given([
           $.id && eb('id', '=', $.id),
-          $.name && $.nameKey && eb('id', 'in', named(eb, $.nameKey, $.name).where('is_primary', '=', true)),
-          $.alias && $.aliasKey && eb('id', 'in', named(eb, $.aliasKey, $.alias)),
-          $.pattern &&
-            eb(
-              'id',
-              'in',
-              eb
-                .selectFrom('entity_names')
-                .select('entity_id')
-                .where(sql<boolean>`name_key like ${$.pattern} escape '!'`),
-            ),
+          $.name && $.nameKey && eb('id', 'in', named($.nameKey, $.name).where('is_primary', '=', true)),
+          $.alias && $.aliasKey && eb('id', 'in', named($.aliasKey, $.alias)),
+          $.pattern && eb('id', 'in', names.where(sql<boolean>`name_key like ${$.pattern} escape '!'`)),
           $.tracked && eb('id', 'in', trackedIds(eb)),
           $.untracked && eb('id', 'not in', trackedIds(eb)),
           $.reported && eb.exists(reports(eb).select('report_id')),

@@ -164,8 +164,8 @@ export const initial: Migration = ({ table, index }) => {
   index('entities', ['id'], 'acrossOwners');
   table(
     'entity_names',
-    { name_key: 'text', entity_id: 'id', name: 'text', is_primary: 'boolean' },
-    ['name_key', 'entity_id', 'name'],
+    { type: 'text', name_key: 'text', entity_id: 'id', name: 'text', is_primary: 'boolean' },
+    ['type', 'name_key', 'entity_id', 'name'],
     'narrow',
   );
   index('entity_names', ['entity_id']);
