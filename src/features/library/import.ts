@@ -45,9 +45,9 @@ const namedRecords = listing(
 const scoresOf = (db: Builder, $: Slots<{ cves: string[] }>) =>
   db.selectFrom('epss_scores').select(['cve', 'score']).where('cve', 'in', $.cves);
 
-async function saveScores(change: Change, pairs: [string, number][]): Promise<number> {
-  const scores = new Map(pairs.map(([cve, score]) => [cve, Math.round(score * 1e6)]));
-  for (const { cve, score } of await change.all(scoresOf, { cves: [...scores.keys()] })) {
+async function saveScores(change: Change, cves: string[], all: Map<string, number>): Promise<number> {
+  const scores = new Map(cves.map((cve) => [cve, Math.round((all.get(cve) ?? 0) * 1e6)]));
+  for (const { cve, score } of await change.all(scoresOf, { cves })) {
     if (scores.get(cve) === score) scores.delete(cve);
   }
   await change.put(
@@ -82,6 +82,8 @@ export async function importLibrary(
   };
   const named = new Map<string, CatalogueRecord>();
   const identified = new Map<string, CatalogueRecord>();
+  // Written last, so that two files which disagree on a score do not change it back and forth.
+  const scores = new Map<string, number>();
   const renewed = new Map<string, Entity>();
 
   async function write(work: (change: Change) => Promise<number>): Promise<void> {
@@ -128,10 +130,7 @@ export async function importLibrary(
         }
         if (identified.size >= RECORDS_AT_ONCE) await applyIdentified();
       } else if ('epss' in part) {
-        for (const pairs of chunks(part.epss, SCORES_AT_ONCE)) {
-          counts.epss_scores += pairs.length;
-          await write((change) => saveScores(change, pairs));
-        }
+        for (const [cve, score] of part.epss) scores.set(cve, score);
       } else if (roleOfMispList(part.warningList.name)) {
         counts.warning_lists++;
         await write((change) => saveList(change, part.warningList));
@@ -141,6 +140,10 @@ export async function importLibrary(
     // What was read before a source failed is kept.
     await applyIdentified();
     await applyNamed();
+    for (const cves of chunks([...scores.keys()], SCORES_AT_ONCE)) {
+      counts.epss_scores += cves.length;
+      await write((change) => saveScores(change, cves, scores));
+    }
     // Only now is it known which aliases belong to one entry alone.
     for (const entries of chunks([...renewed.values()], RECORDS_AT_ONCE)) {
       await inTurn(store, SHARED, (change) => foldProvisional(change, entries));

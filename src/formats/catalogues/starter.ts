@@ -1,3 +1,32 @@
-import type { CatalogueRecord } from './types.ts';
+import actors from './data/starter-actors.json' with { type: 'json' };
+import flaws from './data/starter-flaws.json' with { type: 'json' };
+import malwareByTypes from './data/starter-malware.json' with { type: 'json' };
+import { attackId, catalogueRecord, vulnerabilityRecord } from './fields.ts';
+import type { CatalogueRecord, EntityType, Facts } from './types.ts';
 
-export const STARTER_RECORDS: CatalogueRecord[] = [];
+interface Threat {
+  name: string;
+  attack?: string;
+  aliases?: string[];
+}
+
+const threatRecord = (type: EntityType, { name, attack, aliases = [] }: Threat, facts: Facts) =>
+  catalogueRecord({
+    catalogue: 'starter',
+    // An actor and its malware may share a name.
+    id: `${type}/${name}`,
+    type,
+    name,
+    aliases,
+    externalIds: attack ? [attackId(attack)] : [],
+    facts,
+  });
+
+/** The best-known threats, so that an install with no network recognises them. */
+export const STARTER_RECORDS: CatalogueRecord[] = [
+  ...actors.map((actor) => threatRecord('threat-actor', actor, actor.origin ? { origin_country: actor.origin } : {})),
+  ...Object.entries<Threat[]>(malwareByTypes).flatMap(([types, families]) =>
+    families.map((family) => threatRecord('malware', family, { malware_types: types.split(' ') })),
+  ),
+  ...Object.entries(flaws).map(([cve, aliases]) => vulnerabilityRecord('starter', cve, { aliases })),
+];
