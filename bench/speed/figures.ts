@@ -14,7 +14,7 @@ export const percentile = (values: number[], rank: number) =>
 export const medianAndP95 = (times: number[]) => [50, 95].map((rank) => percentile(times, rank).toFixed(1));
 
 export function printRow(label: string, ...cells: (string | number)[]): void {
-  console.log(label.padEnd(48) + cells.map((cell) => String(cell).padStart(11)).join(''));
+  console.log(label.padEnd(56) + cells.map((cell) => String(cell).padStart(11)).join(''));
 }
 
 export function printHeading(label: string, ...columns: string[]): void {

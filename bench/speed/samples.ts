@@ -18,6 +18,7 @@ const PAGES = 40;
 const CALLS = 40;
 const WRITES = 20;
 const ENTRIES = 5;
+const ENTRY_CALLS = 10;
 
 /** The first pages of a list: the path of each, and their rows. */
 async function firstPages({ client, url }: Server, path: string) {
@@ -95,7 +96,10 @@ type LibraryType = keyof Stock['library']['ids'];
 const ofEntries =
   (type: LibraryType, rest: string, body?: object) =>
   ({ library }: Stock) =>
-    library.ids[type].map((id) => ({ path: `${LIBRARY}/${type}/${id}/${rest}`, body }));
+    times(ENTRY_CALLS, (index) => {
+      const ids = library.ids[type];
+      return { path: `${LIBRARY}/${type}/${ids[index % ids.length]}/${rest}`, body };
+    });
 
 const librarySamples = (type: LibraryType, one: string, many: string): Samplers => ({
   [`list${many}`]: async ({ server }) => (await firstPages(server, `${LIBRARY}/${type}/`)).pages,
@@ -142,9 +146,9 @@ const SAMPLES: Samplers = {
   ...librarySamples('malware', 'Malware', 'Malware'),
   ...librarySamples('vulnerabilities', 'Vulnerability', 'Vulnerabilities'),
   ...librarySamples('clusters', 'Cluster', 'Clusters'),
-  createCluster: ({ library }) => times(ENTRIES, () => ({ path: `${LIBRARY}/clusters/`, body: library.cluster })),
+  createCluster: ({ library }) => times(ENTRY_CALLS, () => ({ path: `${LIBRARY}/clusters/`, body: library.cluster })),
   deleteCluster: async ({ library }) =>
-    (await Promise.all(times(ENTRIES, library.newCluster))).map((id) => ({ path: `${LIBRARY}/clusters/${id}/` })),
+    (await Promise.all(times(ENTRY_CALLS, library.newCluster))).map((id) => ({ path: `${LIBRARY}/clusters/${id}/` })),
 
   getUsage: () => times(CALLS, () => ({ path: '/usage/' })),
 };
