@@ -1,8 +1,15 @@
 import { resolve } from 'node:path';
 import { invalid } from './errors.ts';
+import { type AddressRange, readRanges } from './outbound/addresses.ts';
 import { readHttpUrl } from './text.ts';
 
 const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
+
+export interface OutboundSettings {
+  /** The addresses that may be reached although they are not public. */
+  allow: AddressRange[];
+  proxy: { httpProxy: string; httpsProxy: string; noProxy: string };
+}
 
 export interface Settings {
   dataDir: string;
@@ -12,6 +19,9 @@ export interface Settings {
   baseUrl: URL | undefined;
   allowedHosts: string[];
   logLevel: string;
+  outbound: OutboundSettings;
+  /** Stands in for the publishers of the library's catalogues. */
+  libraryMirror: URL | undefined;
 }
 
 export function readSettings(env: NodeJS.ProcessEnv): Settings {
@@ -24,6 +34,9 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     return value;
   }
   const matching = (pattern: RegExp) => (text: string) => (pattern.test(text) ? text : null);
+  const usual = (name: string) => env[name.toLowerCase()] ?? env[name] ?? '';
+  // As for curl, a proxy may be given without its scheme.
+  const proxy = (name: string) => usual(name).replace(/^(?!\w+:\/\/)(?=.)/, 'http://');
 
   return {
     dataDir: resolve(setting('DATA_DIR', 'a folder', String) ?? 'watchfloor-data'),
@@ -36,6 +49,11 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
       setting('LOG_LEVEL', `one of ${LOG_LEVELS.join(', ')}`, (text) =>
         LOG_LEVELS.includes(text.toLowerCase()) ? text.toLowerCase() : null,
       ) ?? 'info',
+    outbound: {
+      allow: setting('OUTBOUND_ALLOW', 'addresses or CIDRs separated by commas', readRanges) ?? [],
+      proxy: { httpProxy: proxy('HTTP_PROXY'), httpsProxy: proxy('HTTPS_PROXY'), noProxy: usual('NO_PROXY') },
+    },
+    libraryMirror: setting('LIBRARY_MIRROR', 'an http:// or https:// address with no query or password', readBaseUrl),
   };
 }
 
