@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { extractionCases } from './extraction-cases.ts';
 import { indicatorAccuracy } from './indicator-accuracy.ts';
 import { indicatorLinearity, indicatorSpeed } from './indicator-speed.ts';
+import { techniqueAccuracy } from './technique-accuracy.ts';
 
-const MEASURES = [indicatorAccuracy, extractionCases, indicatorSpeed, indicatorLinearity];
+const MEASURES = [indicatorAccuracy, extractionCases, indicatorSpeed, indicatorLinearity, techniqueAccuracy];
 const NAMES = MEASURES.map(({ name }) => name);
 
 const [dataFolder, ...chosen] = process.argv.slice(2);

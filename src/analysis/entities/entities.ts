@@ -1,6 +1,6 @@
 import { groupBy, unique, uniqueBy } from '../../platform/collections.ts';
-import { findTechniqueIds } from '../identifiers/attack-ids.ts';
 import { findCves, readCve } from '../identifiers/cves.ts';
+import { findTechniques } from '../techniques/techniques.ts';
 import type { Dictionary } from './dictionary.ts';
 import { nameKey } from './name-key.ts';
 import type { FoundEntities, FoundEntity, Hint } from './types.ts';
@@ -28,7 +28,7 @@ export function findEntities(text: string, hints: Hint[], _: Dictionary): FoundE
       externalId: id,
       mentions,
     })),
-    ...findTechniqueIds(text).map(({ id, name }) => ({
+    ...findTechniques(text).map(({ id, name }) => ({
       type: 'technique' as const,
       name,
       externalId: id,

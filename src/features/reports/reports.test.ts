@@ -67,7 +67,10 @@ describe('ingest', () => {
       actors: [],
       malware: [],
       vulnerabilities: [{ id: uuid, name: 'CVE-2021-44228', mentions: ['CVE-2021-44228'] }],
-      techniques: [{ id: 'T1190', name: 'Exploit Public-Facing Application' }],
+      techniques: [
+        { id: 'T1190', name: 'Exploit Public-Facing Application' },
+        { id: 'T1486', name: 'Data Encrypted for Impact' },
+      ],
       victims: [{ name: 'Northmoor Clinics', role: expect.any(String) }],
       ioc_count: 1,
       failure_reason: null,

@@ -43,7 +43,7 @@ describe('matching', () => {
       actors: [{ id: first.actors[0].id, name: 'Glass Heron', from_private_source: true }],
       malware: [],
       vulnerabilities: [],
-      techniques: [],
+      techniques: [{ id: 'T1486', name: 'Data Encrypted for Impact', from_private_source: true }],
       victims: first.victims,
       relevant: false,
       retracted: false,
