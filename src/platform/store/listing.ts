@@ -55,6 +55,7 @@ export function listing<P extends object, R, T extends TableName>(
           )
           .modifyEnd(sql`order by ${sorted(columns)} limit ${sql.lit(limit)}`);
       const merged = sql<R>`select * from ${layer(sql.lit(SHARED))} as shared union all select * from ${layer(VIEWER)} as own
+        where ${VIEWER} <> ${sql.lit(SHARED)}
         order by ${sorted(order.by.map((column) => sql.ref(column)))} limit ${sql.lit(limit)}`;
       return { compile: () => merged.compile(db as never) };
     };
