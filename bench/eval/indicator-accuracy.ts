@@ -1,20 +1,21 @@
 import { extractIndicators } from '../../src/analysis/indicators/extract.ts';
 import { refang } from '../../src/analysis/indicators/refang.ts';
 import type { WarningLists } from '../../src/analysis/indicators/warning-lists.ts';
+import { learn } from '../../src/analysis/knowledge.ts';
 import { readRows } from './data.ts';
 import { compare, type LabelledReport } from './indicator-labels.ts';
+import { librariesOf } from './library.ts';
 import { type Comparison, type Measure, score } from './measure.ts';
-import { readWarningLists } from './warning-lists.ts';
 
 export const indicatorAccuracy: Measure = {
   name: 'indicators',
   title:
     'Indicators: precision, recall, then F1 overall, on each half of the reports, on domains, and on MALICIOUS alone',
-  run(dataFolder) {
+  async run(dataFolder) {
     const prism = readRows<LabelledReport>(dataFolder, 'labelled/ioc-prism.jsonl.gz');
     const cte = readRows<LabelledReport>(dataFolder, 'labelled/ioc-cte.jsonl.gz');
     const sets = { PRISM: prism, 'PRISM refanged': refanged(prism), CTE: cte, 'CTE refanged': refanged(cte) };
-    const lists = readWarningLists(dataFolder);
+    const lists = learn((await librariesOf(dataFolder)).full).warningLists;
     return Object.fromEntries(
       Object.entries(sets).flatMap(([name, reports]) => [
         [name, figures(reports)],

@@ -5,10 +5,9 @@ import { refang } from '../../src/analysis/indicators/refang.ts';
 import type { ReportText } from '../../src/analysis/report-text.ts';
 import { readRows } from './data.ts';
 import { type Measure, ratio } from './measure.ts';
+import { awkwardTexts, fastestMs, fill } from './timing.ts';
 
 const REPORTS = 'load/reports.jsonl.gz';
-const LARGE = 5_000_000;
-const RUNS = 5;
 
 export const indicatorSpeed: Measure = {
   name: 'speed',
@@ -36,7 +35,7 @@ export const indicatorLinearity: Measure = {
         .map(({ text }) => text)
         .join('\n'),
     );
-    const awkward = { 'one line': real.replace(/\s/g, ' '), '"a." repeated': fill('a.'), 'one letter': fill('a') };
+    const awkward = awkwardTexts(real);
     const time = (text: string) => fastestMs(() => extractIndicators({ title: '', text }));
     const realMs = time(real);
     const row = (ms: number) => ({ ms: Math.round(ms), 'times real reports': ratio(ms, realMs) });
@@ -46,17 +45,3 @@ export const indicatorLinearity: Measure = {
     };
   },
 };
-
-function fill(text: string): string {
-  return ''.padEnd(LARGE, text);
-}
-
-/** The fastest run is the one least disturbed by other work on the machine. */
-function fastestMs(work: () => unknown): number {
-  const times = Array.from({ length: RUNS }, () => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
-  });
-  return Math.min(...times);
-}

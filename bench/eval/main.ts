@@ -1,10 +1,20 @@
 import { existsSync } from 'node:fs';
+import { entityAccuracy } from './entity-accuracy.ts';
+import { entitySpeed } from './entity-speed.ts';
 import { extractionCases } from './extraction-cases.ts';
 import { indicatorAccuracy } from './indicator-accuracy.ts';
 import { indicatorLinearity, indicatorSpeed } from './indicator-speed.ts';
 import { techniqueAccuracy } from './technique-accuracy.ts';
 
-const MEASURES = [indicatorAccuracy, extractionCases, indicatorSpeed, indicatorLinearity, techniqueAccuracy];
+const MEASURES = [
+  indicatorAccuracy,
+  entityAccuracy,
+  extractionCases,
+  indicatorSpeed,
+  indicatorLinearity,
+  entitySpeed,
+  techniqueAccuracy,
+];
 const NAMES = MEASURES.map(({ name }) => name);
 
 const [dataFolder, ...chosen] = process.argv.slice(2);
@@ -16,5 +26,5 @@ if (!dataFolder || !existsSync(dataFolder) || chosen.some((name) => !NAMES.inclu
 
 for (const { title, run } of MEASURES.filter(({ name }) => chosen.length === 0 || chosen.includes(name))) {
   console.log(`\n${title}`);
-  console.table(run(dataFolder));
+  console.table(await run(dataFolder));
 }

@@ -1,10 +1,12 @@
+/** By row, then by column. */
+type Figures = Record<string, Record<string, string | number>>;
+
 /** One table of figures. To add one, write a file that exports it and list it in main.ts. */
 export interface Measure {
   /** Selects it on the command line. */
   name: string;
   title: string;
-  /** Figures by row, then by column. */
-  run(dataFolder: string): Record<string, Record<string, string | number>>;
+  run(dataFolder: string): Figures | Promise<Figures>;
 }
 
 export interface Comparison {

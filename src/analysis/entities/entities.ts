@@ -1,26 +1,28 @@
-import { groupBy, unique, uniqueBy } from '../../platform/collections.ts';
+import { groupBy, unique } from '../../platform/collections.ts';
 import { findCves, readCve } from '../identifiers/cves.ts';
 import { findTechniques } from '../techniques/techniques.ts';
 import type { Dictionary } from './dictionary.ts';
 import { nameKey } from './name-key.ts';
+import { MAX_MENTIONS } from './sightings.ts';
+import { findThreatNames } from './threat-names.ts';
 import type { FoundEntities, FoundEntity, Hint } from './types.ts';
 
-const MAX_MENTIONS = 10;
-
-/** Finds the names in any case, and with or without a space or hyphen between their parts. */
-function spellingsOf(names: string[], text: string): Map<string, string[]> {
-  const patterns = names.flatMap((name) => name.match(/\p{L}+|\p{N}+/gu)?.join('[ _.-]?') ?? []);
-  if (patterns.length === 0) return new Map();
-  patterns.sort((a, b) => b.length - a.length);
-  const anyName = new RegExp(String.raw`(?<![\p{L}\p{N}])(?:${patterns.join('|')})(?![\p{L}\p{N}])`, 'giu');
-  return groupBy(unique(text.match(anyName) ?? []), nameKey);
+function withCve(entity: FoundEntity): FoundEntity {
+  const cve = entity.type === 'vulnerability' ? readCve(entity.name) : null;
+  return cve ? { ...entity, name: cve, externalId: cve } : entity;
 }
 
-export function findEntities(text: string, hints: Hint[], _: Dictionary): FoundEntities {
-  const spellings = spellingsOf(
-    hints.map(({ name }) => name),
-    text,
-  );
+/** Each entity once, with the mentions of all its names. */
+function merged(entities: FoundEntity[]): FoundEntity[] {
+  const same = groupBy(entities, ({ type, name, id, externalId }) => `${type} ${externalId ?? id ?? nameKey(name)}`);
+  return [...same.values()].map((group) => ({
+    ...(group.find(({ id }) => id) ?? group[0]),
+    mentions: unique(group.flatMap(({ mentions }) => mentions)).slice(0, MAX_MENTIONS),
+  }));
+}
+
+export function findEntities(text: string, hints: Hint[], dictionary: Dictionary): FoundEntities {
+  const { entities: named, possibleNames } = findThreatNames(text, hints, dictionary);
   const entities: FoundEntity[] = [
     ...findCves(text).map(({ id, mentions }) => ({
       type: 'vulnerability' as const,
@@ -34,19 +36,7 @@ export function findEntities(text: string, hints: Hint[], _: Dictionary): FoundE
       externalId: id,
       mentions: [],
     })),
-    ...hints.map(({ type, name, id }) => {
-      const cve = type === 'vulnerability' ? readCve(name) : null;
-      return {
-        type,
-        id,
-        name: cve ?? name,
-        externalId: cve,
-        mentions: spellings.get(nameKey(name))?.slice(0, MAX_MENTIONS) ?? [],
-      };
-    }),
+    ...named.map(withCve),
   ];
-  return {
-    entities: uniqueBy(entities, ({ type, name, externalId }) => `${type} ${nameKey(externalId ?? name)}`),
-    possibleNames: [],
-  };
+  return { entities: merged(entities), possibleNames };
 }

@@ -17,6 +17,8 @@ export interface KnownThreat {
   /** For a vulnerability, the CVE id. */
   name: string;
   aliases: string[];
+  /** The catalogues that give each alias, in the same order. Without it, all of `catalogues` are taken to. */
+  aliasSources?: string[][];
   /** As in the library's `malware_types`; `tool` marks software that also has honest uses. */
   malwareTypes: string[];
   /** The catalogues that list it, such as `starter`, `mitre-attack` and `misp-galaxy/malpedia`. */

@@ -45,6 +45,7 @@ export async function readLibrary(view: View): Promise<Library> {
           type,
           name,
           aliases: aliases.map((alias) => alias.name),
+          aliasSources: aliases.map((alias) => alias.sources),
           malwareTypes: facts.malware_types ?? [],
           catalogues,
         });

@@ -4,6 +4,7 @@ import { emptyStore } from '../../../test/support/stores.ts';
 import { createLog } from '../log.ts';
 import { readSettings } from '../settings.ts';
 import { systemClock } from '../time.ts';
+import { listing } from './listing.ts';
 import { type Migration, SHARED } from './schema.ts';
 import { openStore, type Store } from './store.ts';
 
@@ -45,6 +46,12 @@ describe('the owner scope', () => {
     [...new Set((await reader.all(query)).map(({ body }) => body))].sort();
   const notes = (db) => db.selectFrom('notes').select('body');
   const change = (query) => store.change(OURS, (own) => own.run(query));
+
+  test('a listing holds each row once, also when the shared owner reads it', async () => {
+    const all = listing((db) => db.selectFrom('notes').select('id'), { table: 'notes', by: ['id'], direction: 'asc' });
+    expect(await all.read(store.view(OURS), {}, { limit: 5 })).toEqual([{ id: 'ours' }, { id: 'shared' }]);
+    expect(await all.read(store.view(SHARED), {}, { limit: 5 })).toEqual([{ id: 'shared' }]);
+  });
 
   test('reads only shared and own rows, wherever a query names the table', async () => {
     const always = (join) => join.on(sql`1 = 1`);

@@ -1,0 +1,155 @@
+import { indexPhrases, type PhraseIndex, phraseAt } from '../text/phrases.ts';
+import { isCapitalised, type Token } from '../text/tokens.ts';
+import data from './data/cues.json' with { type: 'json' };
+import type { Passage } from './passages.ts';
+import type { KnownThreat } from './types.ts';
+import { wordSet } from './words.ts';
+
+export type Role = KnownThreat['type'];
+
+/** What the words beside a name say it is. */
+export interface Cue {
+  role: Role;
+  /**
+   * `loose` can only confirm a known name. `fair` introduces a coined name if it recurs, `firm` at once, and `naming`
+   * introduces even an ordinary word.
+   */
+  strength: 'loose' | 'fair' | 'firm' | 'naming';
+  /** "The X ransomware gang" names both the gang and its ransomware. */
+  ownsMalware?: boolean;
+}
+
+type RoleWord = { role: Role | 'other'; strength: Cue['strength'] };
+
+const ROLE_WORDS = indexPhrases(
+  Object.entries(data.roles).flatMap(([role, lists]) =>
+    Object.entries(lists).map(([strength, phrases]) => [{ role, strength } as RoleWord, phrases] as const),
+  ),
+);
+const LEAD_INS = indexPhrases(Object.entries(data.leadIns) as [Role, string[]][]);
+const NAMING = indexPhrases([[true, data.naming]]);
+const ALIAS = indexPhrases([[true, data.alias]]);
+const MALWARE_TYPES = new Map(Object.entries(data.malwareTypes));
+const MODIFIERS = wordSet(data.modifiers);
+const INCIDENTS = wordSet(data.incidents);
+const CLAIMS = wordSet(data.claims);
+const QUOTES = wordSet(`" ' “ ” ‘ ’ \``);
+const LIST_JOINS = wordSet(', and or / &');
+const SENTENCE_ENDS = wordSet('. ! ? : | # - + • – —');
+const EXAMPLES = wordSet('including like as such include includes');
+const VERSION = /^v?\d{1,2}(\.\d+)*$/;
+const LONGEST_PHRASE = 4;
+const NAMING_REACH = 16;
+
+const keyAt = (tokens: readonly Token[], at: number) => (at < 0 ? '' : (tokens[at]?.key ?? ''));
+
+/** The longest listed phrase that ends just before a token. */
+function phraseBefore<T>(index: PhraseIndex<T>, tokens: readonly Token[], to: number) {
+  for (let from = Math.max(0, to - LONGEST_PHRASE); from < to; from += 1) {
+    const match = phraseAt(index, tokens, from);
+    if (match?.to === to) return match;
+  }
+  return null;
+}
+
+function skipQuotesBack(tokens: readonly Token[], from: number): number {
+  let at = from;
+  while (at > from - 3 && QUOTES.has(keyAt(tokens, at - 1))) at -= 1;
+  return at;
+}
+
+export function isTypeWord(tokens: readonly Token[], at: number): boolean {
+  const role = phraseAt(ROLE_WORDS, tokens, at)?.values[0]?.role;
+  return role !== undefined && role !== 'other';
+}
+
+export const opensSentence = (tokens: readonly Token[], at: number) =>
+  at === 0 || SENTENCE_ENDS.has(keyAt(tokens, at - 1));
+
+export const isQuoted = (tokens: readonly Token[], from: number) => QUOTES.has(keyAt(tokens, from - 1));
+
+/** "X ransomware", "X 3.0 banking trojan", "X, a new backdoor", "X listed Acme on its leak site". */
+export function cueAfter({ tokens, text }: Passage, to: number): Cue | null {
+  let at = to;
+  while (at < to + 3 && (QUOTES.has(keyAt(tokens, at)) || VERSION.test(keyAt(tokens, at)))) at += 1;
+  if (CLAIMS.has(keyAt(tokens, at))) {
+    const rest = text.slice(tokens[at]?.end, (tokens[at]?.end ?? 0) + 200);
+    if (/^[^\n;]* its (\w+ ){0,3}leak site/.test(rest)) return { role: 'threat-actor', strength: 'naming' };
+    return /^ (responsibility|(\w+ ){0,2}(attack|breach|hack))/i.test(rest)
+      ? { role: 'threat-actor', strength: 'loose' }
+      : null;
+  }
+  if (/^(,|is|:)$/.test(keyAt(tokens, at)) && /^an?$/.test(keyAt(tokens, at + 1))) return definition(tokens, at + 2);
+  if (keyAt(tokens, at) === ':' && isTypeWord(tokens, at + 1)) return definition(tokens, at + 1);
+  while (at < to + 4 && MODIFIERS.has(keyAt(tokens, at)) && !isTypeWord(tokens, at)) at += 1;
+  const match = phraseAt(ROLE_WORDS, tokens, at);
+  const word = match?.values[0];
+  if (!match || !word || word.role === 'other') return null;
+  // In "the Acme ransomware attack" the name is as often the victim's, and capitals throughout mark a rule or a banner.
+  const isDoubtful = INCIDENTS.has(keyAt(tokens, match.to)) || /^[A-Z]{5,}$/.test(tokens[at]?.text ?? '');
+  const ownsMalware = word.role === 'threat-actor' && keyAt(tokens, at) === 'ransomware';
+  return { role: word.role, strength: isDoubtful ? 'loose' : word.strength, ownsMalware };
+}
+
+function definition(tokens: readonly Token[], from: number): Cue | null {
+  for (let at = from; at < from + 6 && tokens[at]?.isWord; at += 1) {
+    if (/^(of|for|that|which|in|to|with|and|at|by|on)$/.test(keyAt(tokens, at))) return null;
+    const match = phraseAt(ROLE_WORDS, tokens, at);
+    const word = match?.values[0];
+    if (match && word?.strength === 'firm' && word.role !== 'other' && !INCIDENTS.has(keyAt(tokens, match.to))) {
+      return { role: word.role, strength: 'firm' };
+    }
+  }
+  return null;
+}
+
+/** "the backdoor X", "stealers such as X", "a group tracked as X", "attributed to X". */
+export function cueBefore({ tokens, isHeadline }: Passage, from: number): Cue | null {
+  const to = skipQuotesBack(tokens, from);
+  const naming = phraseBefore(NAMING, tokens, to);
+  if (naming) return namedThing(tokens, naming.from);
+  const [leadIn] = phraseBefore(LEAD_INS, tokens, to)?.values ?? [];
+  if (leadIn) return { role: leadIn, strength: 'fair' };
+  let at = to;
+  while (at > to - 2 && EXAMPLES.has(keyAt(tokens, at - 1))) at -= 1;
+  if (at < to && keyAt(tokens, at - 1) === ',') at -= 1;
+  const match = phraseBefore(ROLE_WORDS, tokens, at);
+  const word = match?.values[0];
+  const last = tokens[at - 1];
+  if (!word || !last || word.role === 'other') return null;
+  const isTitled = isHeadline || isCapitalised(last);
+  if (word.strength !== 'firm' && (isTitled || at === to) && !/^(group|actor|tool)$/.test(last.key)) return null;
+  return { role: word.role, strength: isTitled ? 'loose' : word.strength };
+}
+
+/** The nearest noun before "dubbed" says what was named. A file or a campaign is no threat. */
+function namedThing(tokens: readonly Token[], verb: number): Cue | null {
+  for (let to = verb; to > Math.max(0, verb - NAMING_REACH) && !opensSentence(tokens, to); to -= 1) {
+    const word = phraseBefore(ROLE_WORDS, tokens, to)?.values[0];
+    if (!word) continue;
+    if (word.role === 'other') return null;
+    const isSure = word.strength === 'firm' || !/^(named|called)$/.test(keyAt(tokens, verb));
+    return { role: word.role, strength: isSure ? 'naming' : 'firm' };
+  }
+  return null;
+}
+
+/** The kinds of malware that the words next to a name speak of. */
+export function malwareTypesBeside(tokens: readonly Token[], from: number, to: number): string[] {
+  return [from - 1, to, to + 1].flatMap((at) => MALWARE_TYPES.get(keyAt(tokens, at)) ?? []);
+}
+
+/** How the tokens between two names tie them: as two names of one thing, or as items of a list. */
+export function tieBetween(tokens: readonly Token[], from: number, to: number): 'alias' | 'list' | null {
+  if (to - from > 10 || to === from) return null;
+  const end = skipQuotesBack(tokens, to);
+  const alias = phraseBefore(ALIAS, tokens, end);
+  const between = tokens.slice(from, alias?.from ?? end).filter(({ key }) => !QUOTES.has(key));
+  if (alias) {
+    const isAside = ({ isWord, key }: Token, at: number) =>
+      !isWord || MODIFIERS.has(key) || /^(which|is)$/.test(key) || isTypeWord(between, at);
+    return between.every(isAside) ? 'alias' : null;
+  }
+  const joins = between.slice(isTypeWord(between, 0) ? 1 : 0, between.at(-1)?.key === 'the' ? -1 : undefined);
+  return joins.length > 0 && joins.every(({ key }) => LIST_JOINS.has(key)) ? 'list' : null;
+}

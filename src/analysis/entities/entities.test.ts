@@ -1,0 +1,197 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { buildDictionary } from './dictionary.ts';
+import { findEntities } from './entities.ts';
+import type { Hint, KnownThreat } from './types.ts';
+
+function entry(type: KnownThreat['type'], names: string, more: Partial<KnownThreat> = {}): KnownThreat {
+  const [name = '', ...aliases] = names.split(', ');
+  return { id: `${type}:${name}`, type, name, aliases, malwareTypes: [], catalogues: ['starter'], ...more };
+}
+const galaxy = { catalogues: ['misp-galaxy/malpedia'] };
+const ransomware = { malwareTypes: ['ransomware'] };
+
+const dictionary = buildDictionary([
+  entry('threat-actor', 'APT29, Cozy Bear, Midnight Blizzard'),
+  entry('threat-actor', 'Lazarus Group'),
+  entry('threat-actor', 'Kimsuky, Thallix'),
+  entry('threat-actor', 'APT37, ScarCruft, Thallix'),
+  entry('threat-actor', 'Akira', { id: 'gang:Akira' }),
+  entry('malware', 'Akira', ransomware),
+  entry('malware', 'LockBit', ransomware),
+  entry('malware', 'Play', ransomware),
+  entry('malware', 'Cuba', ransomware),
+  entry('malware', 'Royal', ransomware),
+  entry('malware', 'Emotet'),
+  entry('malware', 'Emotet malware', galaxy),
+  entry('malware', 'Cobalt Strike'),
+  entry('malware', 'Lumma Stealer'),
+  entry('malware', 'Bankrix, Zbotix', { malwareTypes: ['trojan'] }),
+  entry('malware', 'Floodix, Zbotix', { malwareTypes: ['bot'] }),
+  entry('malware', 'Net', { malwareTypes: ['tool'] }),
+  entry('malware', 'at', { malwareTypes: ['tool'] }),
+  entry('malware', 'Karen', galaxy),
+  entry('malware', 'Windows10', galaxy),
+  entry('vulnerability', 'CVE-2021-44228, Log4Shell'),
+  entry('vulnerability', 'CVE-2021-34473, ProxyShell'),
+  entry('vulnerability', 'CVE-2021-34523, ProxyShell'),
+]);
+
+const find = (text: string, hints: Hint[] = []) => findEntities(text, hints, dictionary);
+/** A library entry shows as its id, and a new name as "new TYPE:NAME". */
+const found = (text: string) => find(text).entities.map(({ id, type, name }) => id ?? `new ${type}:${name}`);
+
+describe('names in the library', () => {
+  test.each([
+    ['APT 29 returned.', 'threat-actor:APT29'],
+    ['It was apt-29.', 'threat-actor:APT29'],
+    ['COZY BEAR’s lures changed.', 'threat-actor:APT29'],
+    ['Investigators blame Lazarus for the attack.', 'threat-actor:Lazarus Group'],
+    ['They ran CobaltStrike.', 'malware:Cobalt Strike'],
+    ['Title\nThey stayed in the network for many weeks and then ran Cobalt\nStrike there.', 'malware:Cobalt Strike'],
+    ['Detected as Win32/Emotet.A today.', 'malware:Emotet'],
+    ['The Emotet malware is back.', 'malware:Emotet'],
+    ['Files were locked with LockBit 3.0.', 'malware:LockBit'],
+    ['Files were locked with LockBit3.', 'malware:LockBit'],
+    ['Logs from Lumma were sold.', 'malware:Lumma Stealer'],
+    ['The **Play** ransomware spread.', 'malware:Play'],
+    ['Cuba Ransomware Hits Utility', 'malware:Cuba'],
+    ['They ran net.exe twice.', 'malware:Net'],
+  ])('%j names its entry', (text, id) => expect(found(text)).toEqual([id]));
+
+  test.each([
+    'Staff at the firm play back net traffic.',
+    'The app left Google Play on Monday.',
+    'Flights to Cuba resumed, Karen said.',
+    'The Royal Mail ransomware attack delayed parcels.',
+    'Hackers Play Games With Net Neutrality',
+    'It runs on Windows 10 only.',
+    'See https://example.com/blog/emotet for more.',
+  ])('%j names nothing', (text) => expect(found(text)).toEqual([]));
+
+  test('an ordinary word counts in a list of known names', () => {
+    expect(found('We saw LockBit, Royal and Emotet.')).toContain('malware:Royal');
+  });
+
+  test('all names of an entry make one entity', () => {
+    expect(find('APT29, or Cozy Bear, also known as Quillmark, is back.').entities).toMatchObject([
+      { name: 'APT29', mentions: ['APT29', 'Cozy Bear', 'Quillmark'] },
+    ]);
+  });
+
+  test('a shared alias goes to the entry that the text also names, and otherwise to none', () => {
+    expect(find('The Thallix group is active. ScarCruft sent it.').entities).toMatchObject([
+      { name: 'APT37', mentions: ['Thallix', 'ScarCruft'] },
+    ]);
+    expect(found('The Thallix hacking group is active.')).toEqual([]);
+  });
+
+  test('the type word tells apart malware that shares an alias', () => {
+    expect(found('The Zbotix botnet grew.')).toEqual(['malware:Floodix']);
+    expect(found('The Zbotix banking trojan spread.')).toEqual(['malware:Bankrix']);
+  });
+
+  test('a name of both a gang and its ransomware follows the context', () => {
+    expect(found('The Akira gang wants money.')).toEqual(['gang:Akira']);
+    expect(found('The Akira encryptor is in Rust.')).toEqual(['malware:Akira']);
+    expect(found('The Akira ransomware gang wants money.')).toEqual(['gang:Akira', 'malware:Akira']);
+    expect(found('play listed Acme, Inc. on its leak site.')).toEqual(['new threat-actor:Play']);
+  });
+
+  test('a nickname is the same entity as its CVE, and may cover a chain', () => {
+    expect(find('Log4Shell (CVE-2021-44228) lives on.').entities).toMatchObject([
+      { externalId: 'CVE-2021-44228', mentions: ['CVE-2021-44228', 'Log4Shell'] },
+    ]);
+    expect(found('They used ProxyShell.')).toHaveLength(2);
+  });
+});
+
+describe('names that the library lacks', () => {
+  test.each([
+    ['The Vorlax ransomware spread.', 'malware:Vorlax'],
+    ['They left a backdoor dubbed "Quiet Harbor" behind.', 'malware:Quiet Harbor'],
+    ['New Android Vorlax Malware Steals Logins', 'malware:Vorlax'],
+    ['Vorlax is a new banking trojan.', 'malware:Vorlax'],
+    ['Lures led to MossRAT.', 'malware:MossRAT'],
+    ['A group that we track as Vorlax did it.', 'threat-actor:Vorlax'],
+    ['The threat actor Vorlax sold access.', 'threat-actor:Vorlax'],
+    ['UNC9912 Hits Banks', 'threat-actor:UNC9912'],
+    ['We saw Storm-9912 again.', 'threat-actor:Storm-9912'],
+    ['We saw CL-STA-0991 again.', 'threat-actor:CL-STA-0991'],
+    ['We saw Velvet Typhoon again.', 'threat-actor:Velvet Typhoon'],
+    ['We saw Earth Vorlax again.', 'threat-actor:Earth Vorlax'],
+    ['moss bears listed Acme on its leak site.', 'threat-actor:moss bears'],
+  ])('%j introduces one', (text, name) => expect(found(text)).toEqual([`new ${name}`]));
+
+  test.each([
+    'New Android Malware Targets Banks',
+    'Sophisticated Chinese Backdoor Found in Routers',
+    'The Vorlax ransomware attack closed two plants.',
+    'Vorlax Group confirmed a breach.',
+    'A Fortinet backdoor and a Python stealer were found.',
+    'The malware drops a file named Vorlax.',
+    'The tactic TA0001 came first.',
+    'The gang listed Vorlax on its leak site.',
+    'It turns on BitLocker.',
+  ])('%j introduces none', (text) => expect(found(text)).toEqual([]));
+
+  test('a list of known names lends its type', () => {
+    expect(found('We saw Emotet, Vorlax and LockBit.')).toContain('new malware:Vorlax');
+  });
+
+  test('coined names without an explanation are only possible names', () => {
+    expect(find('Yesterday Vorlax hit Berlin Station in Germany.').possibleNames).toContainEqual({
+      name: 'Vorlax',
+      mentions: ['Vorlax'],
+    });
+    expect(find('Big Storm Hits Germany').possibleNames).toEqual([]);
+  });
+});
+
+describe('hints', () => {
+  test('a hinted alias or id is one entity with what the text says', () => {
+    const hints: Hint[] = [
+      { type: 'threat-actor', name: 'cozy bear' },
+      { type: 'threat-actor', name: 'APT29', id: 'threat-actor:APT29' },
+    ];
+    expect(find('Midnight Blizzard is back.', hints).entities).toMatchObject([
+      { id: 'threat-actor:APT29', mentions: ['Midnight Blizzard'] },
+    ]);
+  });
+
+  test('a hinted name that the library lacks keeps its type and gains its spellings', () => {
+    expect(find('The MOSS-FOX malware, or MossFox.', [{ type: 'threat-actor', name: 'Moss Fox' }]).entities).toEqual([
+      { type: 'threat-actor', name: 'Moss Fox', externalId: null, mentions: ['MOSS-FOX', 'MossFox'] },
+    ]);
+  });
+});
+
+describe('limits', () => {
+  test('a text of endless names gives a bounded answer', () => {
+    const lines = Array.from({ length: 1000 }, (_, n) => `The Vor${n}x ransomware met Qu${n}z.`);
+    const { entities, possibleNames } = find(lines.join('\n'));
+    expect([entities.length, possibleNames.length]).toEqual([200, 100]);
+  });
+
+  test('any text gives distinct entities whose mentions stand in it', () => {
+    const words = 'APT 29 Play Emotet Vorlax RAT ransomware gang dubbed aka the listed leak site Bear constructor İ 𝒜';
+    const piece = fc.oneof(
+      fc.constantFrom(...words.split(' ')),
+      fc.constantFrom(' ', ' ', ' ', ', ', '-', '.', '\n', '"', "'s", '(', '_', '/'),
+      fc.string({ unit: 'binary', maxLength: 2 }).filter((text) => !/[*[\]\\]/.test(text)),
+    );
+    const squeezed = (text: string) => text.replace(/\s+/g, '');
+    fc.assert(
+      fc.property(fc.array(piece, { maxLength: 60, size: 'max' }), fc.string(), (pieces, name) => {
+        const text = pieces.join('');
+        const { entities } = find(text, [{ type: 'malware', name }]);
+        expect(new Set(entities.map(({ type, name }) => type + name)).size).toBe(entities.length);
+        for (const { mentions } of entities) {
+          expect(mentions.length).toBeLessThanOrEqual(10);
+          for (const mention of mentions) expect(squeezed(text)).toContain(squeezed(mention));
+        }
+      }),
+      { seed: 7, numRuns: 500 },
+    );
+  });
+});
