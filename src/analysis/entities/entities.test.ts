@@ -37,7 +37,10 @@ const dictionary = buildDictionary([
   entry('vulnerability', 'CVE-2021-34523, ProxyShell'),
 ]);
 
-const find = (text: string, hints: Hint[] = []) => findEntities(text, hints, dictionary);
+function find(text: string, hints: Hint[] = []) {
+  const { entities, possibleNames } = findEntities(text, hints, dictionary);
+  return { entities: entities.filter(({ type }) => type !== 'technique'), possibleNames };
+}
 /** A library entry shows as its id, and a new name as "new TYPE:NAME". */
 const found = (text: string) => find(text).entities.map(({ id, type, name }) => id ?? `new ${type}:${name}`);
 
