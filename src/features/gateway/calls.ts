@@ -12,7 +12,7 @@ import type { Store } from '../../platform/store/store.ts';
 import type { Clock } from '../../platform/time.ts';
 import type { Answer } from '../../schema/access.ts';
 import { showBalance } from './admission.ts';
-import type { Charge } from './credits.ts';
+import type { Balance, Charge } from './credits.ts';
 import { type Attempt, attemptOf, earlierAnswer, keepAnswer } from './idempotency.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -30,7 +30,8 @@ export function createCaller({ settings, store, clock }: Surroundings, ledger: L
     const key = found(request.key);
     const sent = request.query as Record<string, string>;
     const query = readQuery(endpoint.query ?? {}, sent);
-    if (!endpoint.body && Object.keys(request.body ?? {}).length > 0) throw invalid('This endpoint takes no body.');
+    if (!endpoint.body && !endpoint.form && Object.keys(request.body ?? {}).length > 0)
+      throw invalid('This endpoint takes no body.');
     const typed = request.params as Record<string, string>;
     const path = API_ROOT + endpoint.path.replace(/:(\w+)/g, (_, name) => typed[name]?.toLowerCase() ?? '');
     const view = store.view(key.owner);
@@ -80,20 +81,34 @@ export function createCaller({ settings, store, clock }: Surroundings, ledger: L
 
   return async function run(endpoint: Endpoint, request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
     const { call: validated, attempt, charge } = callOf(endpoint, request, reply);
-    const call = { ...validated, prepared: await endpoint.prepare?.(validated) };
     reply.code(endpoint.status ?? 200);
 
+    function sendWritten({ answer, balance }: { answer: Answer; balance: Balance }) {
+      showBalance(reply, balance);
+      if (answer.location) reply.header('location', validated.origin + API_ROOT + answer.location);
+      return answer.body ? reply.type(JSON_TYPE).send(answer.body) : reply.send();
+    }
+
+    let prepared: unknown;
+    if (endpoint.form && request.upload) {
+      const readFile = endpoint.form.prepare(validated);
+      const earlier = attempt && (await earlierAnswer(validated.view, attempt, charge.at));
+      const balance = await ledger.balance(charge.key.keyId, charge.at);
+      if (earlier) return sendWritten({ answer: earlier, balance });
+      await ledger.check(charge);
+      prepared = await readFile(request.upload);
+    } else prepared = await endpoint.prepare?.(validated);
+    const call = { ...validated, prepared };
+
     if ('write' in endpoint) {
-      const { answer, balance } = await writeOnce(charge, attempt, async (change) => {
+      const written = await writeOnce(charge, attempt, async (change) => {
         const result = await endpoint.write({ ...call, view: change, change });
         return {
           body: result === undefined ? '' : String(reply.serialize(result)),
           location: endpoint.location?.(result),
         };
       });
-      showBalance(reply, balance);
-      if (answer.location) reply.header('location', call.origin + API_ROOT + answer.location);
-      return answer.body ? reply.type(JSON_TYPE).send(answer.body) : reply.send();
+      return sendWritten(written);
     }
 
     await ledger.check(charge);

@@ -1,8 +1,9 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { groupBy } from '../../platform/collections.ts';
 import { notFound, Refusal } from '../../platform/errors.ts';
-import { MEGABYTE } from '../../platform/http/bodies.ts';
 import { API_ROOT, type Endpoint } from '../../platform/http/endpoint.ts';
+import { acceptForm, FORM_TYPE } from '../../platform/http/forms.ts';
+import { MEGABYTE } from '../../platform/sizes.ts';
 import { createAdmission } from './admission.ts';
 import { createCaller, type Surroundings } from './calls.ts';
 import { createLedger } from './ledger.ts';
@@ -25,26 +26,37 @@ export function createGateway(surroundings: Surroundings) {
     return refuse(refusal, request, reply);
   }
 
+  function addRoute(app: FastifyInstance, endpoint: Endpoint): void {
+    const response = 'response' in endpoint && endpoint.response;
+    app.route({
+      method: endpoint.method,
+      url: API_ROOT + endpoint.path,
+      exposeHeadRoute: false,
+      bodyLimit: endpoint.bodyLimit ?? MEGABYTE,
+      config: { contentTypes: endpoint.form && [...(endpoint.body ? ['application/json'] : []), FORM_TYPE] },
+      schema: {
+        ...(endpoint.body && !endpoint.form && { body: endpoint.body }),
+        ...(response && { response: { [endpoint.status ?? 200]: response } }),
+      },
+      onRequest: (request, reply) => admit(request, reply, endpoint),
+      handler: (request, reply) => run(endpoint, request, reply),
+      errorHandler: (error, request, reply) => refuse(error, request, reply, endpoint.cost),
+    });
+  }
+
   function mount(app: FastifyInstance, endpoints: Endpoint[]): void {
     app.decorateRequest('key', undefined);
     app.setErrorHandler((error, request, reply) => refuse(error, request, reply));
     app.setNotFoundHandler((request, reply) => turnAway(request, reply));
 
     for (const endpoint of endpoints) {
-      const response = 'response' in endpoint && endpoint.response;
-      app.route({
-        method: endpoint.method,
-        url: API_ROOT + endpoint.path,
-        exposeHeadRoute: false,
-        bodyLimit: endpoint.bodyLimit ?? MEGABYTE,
-        schema: {
-          ...(endpoint.body && { body: endpoint.body }),
-          ...(response && { response: { [endpoint.status ?? 200]: response } }),
-        },
-        onRequest: (request, reply) => admit(request, reply, endpoint),
-        handler: (request, reply) => run(endpoint, request, reply),
-        errorHandler: (error, request, reply) => refuse(error, request, reply, endpoint.cost),
-      });
+      const { form, body } = endpoint;
+      if (!form) addRoute(app, endpoint);
+      else
+        app.register(async (scope) => {
+          acceptForm(scope, form, body);
+          addRoute(scope, endpoint);
+        });
     }
 
     for (const [path, served] of groupBy(endpoints, (endpoint) => endpoint.path)) {

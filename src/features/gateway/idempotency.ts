@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
 import { invalid } from '../../platform/errors.ts';
-import type { Change } from '../../platform/store/handles.ts';
+import type { Change, View } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { DAY, type Micros } from '../../platform/time.ts';
 import type { Answer } from '../../schema/access.ts';
@@ -23,7 +23,9 @@ export function attemptOf(request: FastifyRequest, path: string): Attempt | unde
   if (typeof token !== 'string' || !/^[ -~]{1,255}$/.test(token)) {
     throw invalid('Idempotency-Key must be 1 to 255 printable ASCII characters.');
   }
-  return { token, fingerprint: hash('sha256', JSON.stringify([path, request.query, request.body ?? {}], sortedKeys)) };
+  const { query, body = {}, upload } = request;
+  const file = upload && [upload.name, hash('sha256', upload.bytes)];
+  return { token, fingerprint: hash('sha256', JSON.stringify([path, query, body, file], sortedKeys)) };
 }
 
 const answerTo = (db: Builder, $: Slots<{ token: string; after: Micros }>) =>
@@ -33,8 +35,8 @@ const answerTo = (db: Builder, $: Slots<{ token: string; after: Micros }>) =>
     .where('token', '=', $.token)
     .where('created_at', '>', $.after);
 
-export async function earlierAnswer(change: Change, attempt: Attempt, now: Micros): Promise<Answer | undefined> {
-  const earlier = await change.first(answerTo, { token: attempt.token, after: now - DAY });
+export async function earlierAnswer(view: View, attempt: Attempt, now: Micros): Promise<Answer | undefined> {
+  const earlier = await view.first(answerTo, { token: attempt.token, after: now - DAY });
   if (earlier && earlier.fingerprint !== attempt.fingerprint) {
     throw invalid('This Idempotency-Key was already used for a different request.');
   }

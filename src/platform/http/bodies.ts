@@ -2,8 +2,6 @@ import type { FastifyInstance, FastifySchemaValidationError } from 'fastify';
 import { invalid, messageOf } from '../errors.ts';
 import { counted, quoted } from '../text.ts';
 
-export const MEGABYTE = 1024 * 1024;
-
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 const MAX_VALUES = 200_000;

@@ -1,4 +1,4 @@
-import type { Static, TSchema } from 'typebox';
+import type { Static, TObject, TSchema } from 'typebox';
 import type { Change, View } from '../store/handles.ts';
 import type { Micros } from '../time.ts';
 import type { Pager } from './paging.ts';
@@ -36,7 +36,23 @@ export interface Download {
   chunks: AsyncIterable<string>;
 }
 
-interface Description<Path extends string, Q extends Parameters, B extends TSchema, Prepared> {
+export interface Upload {
+  name: string;
+  bytes: Buffer;
+}
+
+/** A body in `multipart/form-data`: one `file`, and fields of which all but strings are written as JSON. */
+export interface Form<F extends TSchema = TSchema, C = Call, Prepared = unknown> {
+  file: { description: string; limit: number };
+  fields: F & Pick<TObject, 'properties'> & { required?: readonly string[] | undefined };
+  /**
+   * Takes the place of the endpoint's `prepare`. It checks the fields, and gives the function that reads the file.
+   * That is costly, so it runs only for a call that can be paid for and is no repeat, outside any transaction.
+   */
+  prepare(call: C): (upload: Upload) => Promise<Prepared>;
+}
+
+interface Description<Path extends string, Q extends Parameters, B extends TSchema, F extends TSchema, Prepared> {
   method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   /** Under the API root, with its last slash. */
   path: Path;
@@ -51,7 +67,9 @@ interface Description<Path extends string, Q extends Parameters, B extends TSche
   status?: 201 | 202 | 204;
   query?: Q;
   body?: B;
-  /** Bytes: 1 MB unless stated. */
+  /** For an endpoint that writes, beside a JSON `body` or instead of one. */
+  form?: Form<F, Call<Values<Q>, Static<F>, Path>, Prepared>;
+  /** Bytes of JSON: 1 MB unless stated. */
   bodyLimit?: number;
   /** Checks that a schema cannot make. It runs before credits are looked at, and outside any transaction. */
   prepare?(call: Call<Values<Q>, Static<B>, Path>): Prepared | Promise<Prepared>;
@@ -67,7 +85,7 @@ type Work<C, R extends TSchema> =
       location?(answer: Static<R>): string;
     };
 
-export type Endpoint = Description<string, Parameters, TSchema, unknown> &
+export type Endpoint = Description<string, Parameters, TSchema, TSchema, unknown> &
   Work<Call & { prepared: unknown }, TSchema> & { cost: number };
 
 /** Routing, validation, scopes, credits, the OpenAPI document and the guard tests all follow from this one value. */
@@ -77,8 +95,9 @@ export function endpoint<
   B extends TSchema = TSchema,
   R extends TSchema = TSchema,
   Prepared = undefined,
+  F extends TSchema = TSchema,
 >(
-  declared: Description<Path, Q, B, Prepared> & Work<Call<Values<Q>, Static<B>, Path> & { prepared: Prepared }, R>,
+  declared: Description<Path, Q, B, F, Prepared> & Work<Call<Values<Q>, Static<B>, Path> & { prepared: Prepared }, R>,
 ): Endpoint {
   return { cost: 1, ...declared } as unknown as Endpoint;
 }

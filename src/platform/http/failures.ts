@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyError, FastifyRequest } from 'fastify';
 import { Refusal, StoreUnavailable } from '../errors.ts';
-import { MEGABYTE } from './bodies.ts';
+import { tooLarge } from '../sizes.ts';
 
 /** The answer that any error becomes, the framework's own included. */
 export function refusalFor(error: unknown, request: FastifyRequest): Refusal {
@@ -12,10 +12,11 @@ export function refusalFor(error: unknown, request: FastifyRequest): Refusal {
     return new Refusal(503, 'The store is temporarily unavailable. Nothing was charged.', { 'retry-after': 5 });
   }
   const { statusCode = 500, message } = error as FastifyError;
-  if (statusCode === 413) {
-    return new Refusal(413, `The body is larger than the limit of ${request.routeOptions.bodyLimit / MEGABYTE} MB.`);
+  if (statusCode === 413) return tooLarge('The body', request.routeOptions.bodyLimit);
+  if (statusCode === 415) {
+    const { contentTypes = ['application/json'] } = request.routeOptions.config as { contentTypes?: string[] };
+    return new Refusal(415, `Content-Type must be ${contentTypes.join(' or ')}.`);
   }
-  if (statusCode === 415) return new Refusal(415, 'Content-Type must be application/json.');
   if (statusCode >= 400 && statusCode < 500) return new Refusal(statusCode, message);
   request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
   return new Refusal(500, 'The service failed to answer. Nothing was charged.');

@@ -1,8 +1,19 @@
 import { counted } from '../text.ts';
 import { VERSION } from '../version.ts';
-import { API_ROOT, type Endpoint } from './endpoint.ts';
+import { API_ROOT, type Endpoint, type Form } from './endpoint.ts';
+import { FORM_TYPE, jsonFields } from './forms.ts';
 
 const json = (schema: object) => ({ 'application/json': { schema } });
+
+function multipart({ file: { description }, fields }: Form): object {
+  const file = { type: 'string', format: 'binary', description };
+  return {
+    [FORM_TYPE]: {
+      schema: { ...fields, properties: { file, ...fields.properties }, required: ['file', ...(fields.required ?? [])] },
+      encoding: Object.fromEntries(jsonFields({ fields }).map((name) => [name, { contentType: 'application/json' }])),
+    },
+  };
+}
 
 const FAILURES = {
   400: 'A parameter or field is not valid; `detail` names it.',
@@ -10,7 +21,7 @@ const FAILURES = {
   403: 'The key lacks a scope; `detail` names it.',
   404: 'No such object is visible to the account.',
   409: 'The user who created the key is no longer active.',
-  413: 'The body or its text is past a limit; `detail` names it.',
+  413: 'The body, its file or its text is past a limit; `detail` names it.',
   415: 'The body has another content type.',
   429: 'Rate limited, or out of credits when `X-Credits-Remaining` is 0. Wait for `Retry-After` seconds.',
   503: 'The store is unavailable. Try again after `Retry-After` seconds.',
@@ -31,7 +42,7 @@ function successOf(endpoint: Endpoint): object {
 }
 
 function operationOf(endpoint: Endpoint): object {
-  const { scopes, cost, body } = endpoint;
+  const { scopes, cost, body, form } = endpoint;
   const needs = scopes.length > 0 ? `Needs ${scopes.map((scope) => `\`${scope}\``).join(' and ')}.` : 'Needs no scope.';
   return {
     operationId: endpoint.name,
@@ -56,12 +67,15 @@ function operationOf(endpoint: Endpoint): object {
       })),
       ...(endpoint.method === 'POST' && 'write' in endpoint ? [IDEMPOTENCY_KEY] : []),
     ],
-    requestBody: body && { required: true, content: json(body) },
+    requestBody: (body || form) && {
+      required: true,
+      content: { ...(body && json(body)), ...(form && multipart(form)) },
+    },
     responses: {
       [endpoint.status ?? 200]: successOf(endpoint),
       ...Object.fromEntries(
         Object.keys(FAILURES)
-          .filter((status) => body || (status !== '413' && status !== '415'))
+          .filter((status) => body || form || (status !== '413' && status !== '415'))
           .map((status) => [status, { $ref: `#/components/responses/${status}` }]),
       ),
     },

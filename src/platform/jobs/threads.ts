@@ -6,6 +6,8 @@ import { Piscina } from 'piscina';
 export interface ThreadLimits {
   seconds: number;
   megabytes: number;
+  /** How long an idle thread is kept; for good unless stated. */
+  idleSeconds?: number;
 }
 
 export class LimitExceeded extends Error {}
@@ -22,7 +24,7 @@ export function createThreads<Input, Output>(module: string, limits: ThreadLimit
     filename: createRequire(import.meta.url).resolve(`#dist/${module}`),
     minThreads: 0,
     maxThreads,
-    idleTimeout: Number.POSITIVE_INFINITY,
+    idleTimeout: (limits.idleSeconds ?? Number.POSITIVE_INFINITY) * 1000,
     resourceLimits: { maxOldGenerationSizeMb: limits.megabytes },
   });
   // A thread that dies between tasks is replaced; unheard, its error event would end the process.

@@ -12,6 +12,8 @@ const LOCK_WAIT_MS = 15_000;
 const LONGEST_TURN_MS = 10;
 const OUTAGE = /^SQLITE_(BUSY|FULL|IOERR|CANTOPEN|READONLY|CORRUPT|NOTADB)/;
 
+export const storeFile = (dataDir: string) => join(dataDir, 'watchfloor.db');
+
 class Compiler extends SqliteQueryCompiler {
   protected override visitBinaryOperation(node: BinaryOperationNode): void {
     if (!isListTest(node)) {
@@ -97,7 +99,7 @@ async function fixQueryPlans(connection: WritingConnection): Promise<void> {
 }
 
 export function openSqlite(dataDir: string): Engine {
-  const file = join(dataDir, 'watchfloor.db');
+  const file = storeFile(dataDir);
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   // Exclusive creation: closing a second descriptor of an open database would drop this process's locks on it.
   try {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { groupBy, remember } from '../collections.ts';
 import type { Log } from '../log.ts';
@@ -39,6 +40,11 @@ const lastStamp = (db: Builder) => db.selectFrom('owners').select((eb) => eb.fn.
 /** Every change that the reader can see has an earlier stamp, and every change yet to commit will not. */
 export async function watermark(reader: Reader): Promise<Micros> {
   return ((await reader.first(lastStamp, {}))?.stamp ?? 0) + 1;
+}
+
+/** False where opening the store would create its folder or file. */
+export async function storeExists({ databaseUrl, dataDir }: Settings): Promise<boolean> {
+  return databaseUrl !== undefined || existsSync((await import('./sqlite.ts')).storeFile(dataDir));
 }
 
 export async function openStore(settings: Settings, schema: Schema, clock: Clock, log: Log): Promise<Store> {
