@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { messageOf } from '../platform/errors.ts';
 import { VERSION } from '../platform/version.ts';
 import { addAccountCommands, addKeyCommands, addUserCommands } from './access.ts';
+import { addExtractCommand } from './extract.ts';
 import { addImportCommand } from './import.ts';
 import { addLibraryCommands } from './library.ts';
 import { addRetryCommand } from './retry.ts';
@@ -20,6 +21,7 @@ addAccountCommands(program.command('accounts').description('Manage accounts, whi
 addUserCommands(program.command('users').description("Manage an account's users"));
 addKeyCommands(program.command('keys').description('Manage API keys'));
 addImportCommand(program);
+addExtractCommand(program);
 addLibraryCommands(program.command('library').description('Fill the threat library'));
 addRetryCommand(program);
 

@@ -1,10 +1,10 @@
 import Type from 'typebox';
 import { found } from '../../platform/errors.ts';
-import { MEGABYTE } from '../../platform/http/bodies.ts';
 import { endpoint } from '../../platform/http/endpoint.ts';
 import { PAGING } from '../../platform/http/paging.ts';
 import { required, text } from '../../platform/http/parameters.ts';
 import { Fields, Page } from '../../platform/http/shapes.ts';
+import { MEGABYTE } from '../../platform/sizes.ts';
 import { CSV_TYPE, EXPORT_FORMAT, exportOfIocs, pageOfIocs, STIX_TYPE } from './answers.ts';
 import { lookUp } from './lookup.ts';
 import { IOC_FILTERS, SINCE, selectionOf } from './queries.ts';

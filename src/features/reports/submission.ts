@@ -1,13 +1,13 @@
-import { invalid, Refusal } from '../../platform/errors.ts';
-import { MEGABYTE } from '../../platform/http/bodies.ts';
+import { MAX_LENGTHS, MAX_TEXT_BYTES } from '../../formats/documents/limits.ts';
+import type { Document } from '../../formats/documents/types.ts';
+import { invalid } from '../../platform/errors.ts';
+import { MEGABYTE, tooLarge } from '../../platform/sizes.ts';
 import { cleanText, oneLine, readHttpUrl } from '../../platform/text.ts';
 import { DAY, type Micros } from '../../platform/time.ts';
 
-export const MAX_TEXT_BYTES = 5 * MEGABYTE;
 /** JSON may spend six bytes on one character, so what carries a text may be this much larger than it. */
 export const MAX_ENCODED_BYTES = 6 * MAX_TEXT_BYTES + 2 * MEGABYTE;
 
-const MAX_LENGTHS = { title: 1000, source: 200, url: 2048 };
 const VISIBLE = /[^\s\p{Cf}]/u;
 const YEAR_2200 = 84_006 * DAY;
 
@@ -39,9 +39,7 @@ function line(field: keyof typeof MAX_LENGTHS, typed: string | null | undefined)
 
 function body(field: 'text' | 'description', typed: string | null | undefined): string | null {
   if (!typed) return null;
-  if (Buffer.byteLength(typed) > MAX_TEXT_BYTES) {
-    throw new Refusal(413, `${field} is larger than the limit of ${MAX_TEXT_BYTES / MEGABYTE} MB.`);
-  }
+  if (Buffer.byteLength(typed) > MAX_TEXT_BYTES) throw tooLarge(field, MAX_TEXT_BYTES);
   const text = cleanText(typed);
   return VISIBLE.test(text) ? text : null;
 }
@@ -57,13 +55,33 @@ function link(typed: string | null | undefined): string | null {
   return /^https?:\/\/[\w.~:/?#[\]@!$&'()*+,;=%-]+$/i.test(written) ? written : url.href;
 }
 
+const isPlausible = (time: Micros) => time >= 0 && time < YEAR_2200;
+
+/** All that is said about a report beside its text. */
+export function readParticulars(submitted: Submitted, publishedAt: Micros | null) {
+  if (publishedAt !== null && !isPlausible(publishedAt)) {
+    throw invalid('published_at must lie between the years 1970 and 2199.');
+  }
+  const { title, source, url } = submitted;
+  return { title: line('title', title), source: line('source', source), url: link(url), publishedAt };
+}
+
 export function readSubmission(submitted: Submitted, publishedAt: Micros | null): Submission {
-  const title = line('title', submitted.title);
+  const { title, ...particulars } = readParticulars(submitted, publishedAt);
   if (!title) throw invalid('title is required and must not be blank.');
   const text = body('text', submitted.text) ?? body('description', submitted.description);
   if (!text) throw invalid('text (or its alias, description) is required and must not be blank.');
-  if (publishedAt !== null && (publishedAt < 0 || publishedAt >= YEAR_2200)) {
-    throw invalid('published_at must lie between the years 1970 and 2199.');
-  }
-  return { title, text, source: line('source', submitted.source), url: link(submitted.url), publishedAt };
+  return { title, text, ...particulars };
+}
+
+/** What the sender says wins over what the file says of itself. */
+export function submissionOfFile(document: Document, given: ReturnType<typeof readParticulars>): Submission {
+  const { publishedAt = -1 } = document;
+  return {
+    title: given.title ?? document.title,
+    text: document.text,
+    source: given.source ?? document.source ?? null,
+    url: given.url ?? document.url ?? null,
+    publishedAt: given.publishedAt ?? (isPlausible(publishedAt) ? publishedAt : null),
+  };
 }

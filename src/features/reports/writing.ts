@@ -1,20 +1,35 @@
 import Type from 'typebox';
+import { MAX_FILE_BYTES } from '../../formats/documents/limits.ts';
 import { found, invalid, notFound } from '../../platform/errors.ts';
 import { endpoint } from '../../platform/http/endpoint.ts';
 import { TIME_FORMAT } from '../../platform/http/parameters.ts';
 import { Fields, Maybe } from '../../platform/http/shapes.ts';
 import type { View } from '../../platform/store/handles.ts';
 import type { Owner } from '../../platform/store/schema.ts';
-import { parseTime } from '../../platform/time.ts';
+import { type Micros, parseTime } from '../../platform/time.ts';
 import { eraseReport } from './erase.ts';
+import { readReportFile } from './files.ts';
 import { HINT_FIELDS, readHints, resolveHints } from './hints.ts';
 import { storeReports } from './intake.ts';
 import { requireReport } from './queries.ts';
 import { retryReports } from './queue.ts';
 import { Receipt, receiptFor, reportPath } from './shapes.ts';
-import { MAX_ENCODED_BYTES, readSubmission } from './submission.ts';
+import { MAX_ENCODED_BYTES, readParticulars, readSubmission, submissionOfFile } from './submission.ts';
 
 const tag = 'Reports';
+
+const PARTICULARS = {
+  source: Maybe(Type.String({ description: "The publisher; the account's name by default." })),
+  url: Maybe(Type.String({ description: 'A link to the report. It is never fetched.' })),
+  published_at: Maybe(Type.String({ description: 'An ISO 8601 date or date and time; now by default.' })),
+  ...HINT_FIELDS,
+};
+
+function readPublishedAt(typed: string | null | undefined): Micros | null {
+  const time = typed ? parseTime(typed) : null;
+  if (typed && time === null) throw invalid(`published_at must be ${TIME_FORMAT}.`);
+  return time;
+}
 
 export const ingestReport = endpoint({
   method: 'POST',
@@ -31,16 +46,20 @@ export const ingestReport = endpoint({
     title: Type.String({ description: 'Up to 1,000 characters.' }),
     text: Maybe(Type.String({ description: 'Plain text, up to 5 MB. Required unless `description` is given.' })),
     description: Maybe(Type.String({ description: 'An alias of `text`, which wins if both are given.' })),
-    source: Maybe(Type.String({ description: "The publisher; the account's name by default." })),
-    url: Maybe(Type.String({ description: 'A link to the report. It is never fetched.' })),
-    published_at: Maybe(Type.String({ description: 'An ISO 8601 date or date and time; now by default.' })),
-    ...HINT_FIELDS,
+    ...PARTICULARS,
   }),
+  form: {
+    file: { description: 'PDF, DOCX, HTML, Markdown, text or EML, up to 25 MB.', limit: MAX_FILE_BYTES },
+    fields: Fields({ title: Maybe(Type.String({ description: "The file's own by default." })), ...PARTICULARS }),
+    prepare({ body }) {
+      const given = readParticulars(body, readPublishedAt(body.published_at));
+      const hints = readHints(body);
+      return async (upload) => ({ submission: submissionOfFile(await readReportFile(upload), given), hints });
+    },
+  },
   response: Receipt,
   prepare({ body }) {
-    const publishedAt = body.published_at ? parseTime(body.published_at) : null;
-    if (body.published_at && publishedAt === null) throw invalid(`published_at must be ${TIME_FORMAT}.`);
-    return { submission: readSubmission(body, publishedAt), hints: readHints(body) };
+    return { submission: readSubmission(body, readPublishedAt(body.published_at)), hints: readHints(body) };
   },
   async write(call) {
     const { submission, hints } = call.prepared;

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { linesOf } from '../../formats/json-lines.ts';
 import { readWrittenTime } from '../../formats/written-time.ts';
 import { invalid, messageOf, Refusal } from '../../platform/errors.ts';
-import { MEGABYTE } from '../../platform/http/bodies.ts';
+import { MEGABYTE } from '../../platform/sizes.ts';
 import { MAX_ENCODED_BYTES, readSubmission, type Submission } from '../reports/submission.ts';
 
 export type Item = { place: string } & ({ submission: Submission; identity: string } | { skipped: string });

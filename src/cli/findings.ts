@@ -1,0 +1,74 @@
+import type { Analysis } from '../analysis/analyse.ts';
+import type { EntityType } from '../analysis/entities/types.ts';
+import type { Document } from '../formats/documents/types.ts';
+import { oneLine } from '../platform/text.ts';
+
+/** Named as the API names the same things. */
+export function findingsOf(file: string, { title }: Document, { indicators, ignored, entities, profile }: Analysis) {
+  const named = (wanted: EntityType) =>
+    entities
+      .filter(({ type }) => type === wanted)
+      .map(({ name, externalId, mentions }) => ({ name, external_id: externalId, mentions }));
+  return {
+    file,
+    title,
+    iocs: indicators,
+    ignored_values: ignored,
+    actors: named('threat-actor'),
+    malware: named('malware'),
+    vulnerabilities: named('vulnerability'),
+    techniques: named('technique'),
+    victims: profile.victims,
+    report_type: profile.reportType,
+    event_class: profile.eventClass,
+    event_type: profile.eventType,
+    criticality: profile.criticality,
+    sectors: profile.sectors,
+    regions: profile.regions,
+    source_countries: profile.sourceCountries,
+    description: profile.description,
+  };
+}
+
+type Findings = ReturnType<typeof findingsOf>;
+
+const names = (entities: { name: string; external_id?: string | null }[]) =>
+  entities.map(({ name, external_id: id }) => (id && id !== name ? `${name} (${id})` : name)).join(', ');
+
+const section = (heading: string, rows: string[]) => [
+  '',
+  `${heading} (${rows.length})`,
+  ...rows.map((row) => `  ${row}`),
+];
+
+export function describeFindings(findings: Findings): string {
+  const facts = {
+    Summary: findings.description,
+    Type: `${findings.report_type}, ${findings.event_type}`,
+    Criticality: findings.criticality,
+    Actors: names(findings.actors),
+    Malware: names(findings.malware),
+    Vulnerabilities: names(findings.vulnerabilities),
+    Techniques: names(findings.techniques),
+    Victims: names(findings.victims),
+    Sectors: findings.sectors.join(', '),
+    Regions: findings.regions.join(', '),
+    Origin: findings.source_countries.join(', '),
+  };
+  return [
+    oneLine(`${findings.file}: ${findings.title}`),
+    ...Object.entries(facts).flatMap(([label, value]) => (value ? `  ${label.padEnd(17)}${oneLine(value)}` : [])),
+    ...section(
+      'Indicators',
+      findings.iocs.map(
+        ({ kind, verdict, confidence, value }) =>
+          `${kind.padEnd(10)}${verdict.padEnd(11)}${String(confidence).padStart(3)}  ${value}`,
+      ),
+    ),
+    ...section(
+      'Ignored',
+      findings.ignored_values.map(({ kind, value, reason }) => `${kind.padEnd(10)}${value}  (${reason})`),
+    ),
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,56 @@
+import PostalMime, { type Attachment, decodeWords } from 'postal-mime';
+import { invalid, Refusal } from '../../platform/errors.ts';
+import { MILLISECOND } from '../../platform/time.ts';
+import { htmlToText } from './html-text.ts';
+import { checkTextSize } from './limits.ts';
+import type { Document, NamedBytes } from './types.ts';
+
+/** Recipients are left out: they are the victims, and must not be taken for indicators. */
+const SENDER_HEADERS = new Set(['from', 'sender', 'reply-to', 'return-path', 'x-originating-ip']);
+const EXTENSIONS: Record<string, string> = { 'message/rfc822': '.eml', 'text/html': '.html' };
+
+type ReadAttached = (file: NamedBytes) => Promise<Document>;
+
+async function describe({ filename, mimeType, content }: Attachment, read: ReadAttached): Promise<string> {
+  const name = filename ?? `unnamed ${mimeType}`;
+  try {
+    const bytes = Buffer.from(content as ArrayBuffer);
+    const { text } = await read({ name: name + (EXTENSIONS[mimeType] ?? ''), bytes });
+    return `Attachment: ${name}\n\n${text}`;
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.status === 413) throw error;
+    return `Attachment: ${name} (not read: ${error.message.split('. ')[0]})`;
+  }
+}
+
+/** The sender is not given as the source, since analysis trusts a publisher's own domain. */
+export async function readEml(bytes: Buffer, readAttached: ReadAttached): Promise<Document> {
+  const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true });
+  if (!mail.from && !mail.subject) throw invalid('The EML file is broken: it has neither a sender nor a subject.');
+  const senders = mail.headers.filter(({ key }) => SENDER_HEADERS.has(key));
+  // The two bodies of a phishing mail may differ, so the plain one adds the lines that the other lacks.
+  const shown = htmlToText(mail.html ?? '', { linkTargets: true });
+  const shownWords = new Set(shown.split(/[\s<>]+/));
+  const addsWords = (line: string) => line.split(/[\s<>]+/).some((word) => word && !shownWords.has(word));
+  const plain = shown ? mail.text?.split('\n').filter(addsWords).join('\n') : mail.text;
+  const parts = [
+    [
+      ...senders.map(({ originalKey, value }) => `${originalKey}: ${decodeWords(value)}`),
+      `Subject: ${mail.subject ?? ''}`,
+    ].join('\n'),
+    shown,
+    plain?.trim(),
+  ];
+  let size = 0;
+  for (const attachment of mail.attachments) {
+    const text = await describe(attachment, readAttached);
+    size += text.length;
+    checkTextSize(size);
+    parts.push(text);
+  }
+  return {
+    title: mail.subject ?? '',
+    text: parts.filter(Boolean).join('\n\n'),
+    publishedAt: Date.parse(mail.date ?? '') * MILLISECOND || undefined,
+  };
+}
