@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { entityId } from '../src/features/library/entries.ts';
 import { remember } from '../src/platform/collections.ts';
 import { creditsLeft, setClock } from './support/access.ts';
+import { pdfOf, upload } from './support/files.ts';
 import { ACTORS, by, CLUSTERS, catalogue, FLAWS, MALWARE, record } from './support/library.ts';
 import { type Questions, recordAnswers } from './support/recording.ts';
 import { pluck } from './support/reports.ts';
@@ -82,6 +83,12 @@ const CHANGES: Record<string, (other: World, service: TestService) => Promise<vo
     const cluster = { name: 'Ours', threat_actor_ids, malware_ids, vulnerability_ids, tracked: true };
     const { body } = await tenant.post(CLUSTERS, cluster);
     expect(pluck(body.threat_actors, 'name')).toContain('Glass Heron');
+  },
+
+  async 'uploads a file with the same values'({ tenant }, service) {
+    const { body } = await upload(tenant, ['report.pdf', pdfOf([['Indicators of compromise', ...OWN_VALUES]])]);
+    await service.enrich();
+    expect(await tenant.read(`/events/${body.event_instance_id}/`)).toMatchObject({ ioc_count: OWN_VALUES.length });
   },
 
   async 'has a report fail, retries it, and reuses an Idempotency-Key'({ tenant, failedReport }) {

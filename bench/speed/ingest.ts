@@ -1,4 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
+import { chunks } from '../../src/platform/collections.ts';
+import { pdfOf, upload } from '../../test/support/files.ts';
 import { medianAndP95, printHeading, printRow, timed } from './figures.ts';
 import type { Server } from './server.ts';
 import { wholeReport } from './synthetic.ts';
@@ -27,4 +29,17 @@ export async function timeIngestToComplete(server: Server): Promise<void> {
   }
   printHeading('Ingest to complete', 'median ms', 'p95 ms', 'reports');
   printRow('20 kB, 40 indicators', ...medianAndP95(times), REPORTS);
+}
+
+export async function timeUploads({ client }: Server): Promise<void> {
+  const times: number[] = [];
+  for (let index = 0; index < REPORTS; index++) {
+    const lines = wholeReport(`upload ${index}`).text.match(/\S.{0,99}(?=\s|$)/g) ?? [];
+    const pdf = pdfOf([...chunks(lines, 60)]);
+    const [ms, answer] = await timed(() => upload(client, ['report.pdf', pdf]));
+    if (answer.status !== 202) throw new Error(`An upload answered ${answer.status}: ${answer.text}`);
+    times.push(ms);
+  }
+  printHeading('Upload to 202', 'median ms', 'p95 ms', 'files');
+  printRow('PDF with 20 kB of text', ...medianAndP95(times), REPORTS);
 }

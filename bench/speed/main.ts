@@ -6,7 +6,7 @@ import { readAs } from '../../src/cli/support.ts';
 import { integer } from '../../src/platform/http/parameters.ts';
 import { onPostgres } from '../../test/support/stores.ts';
 import { fillStore, reportFilesIn } from './fill.ts';
-import { timeIngestToComplete } from './ingest.ts';
+import { timeIngestToComplete, timeUploads } from './ingest.ts';
 import { timeEndpoints } from './latency.ts';
 import { compareRates } from './rates.ts';
 import { checkSamples, gatherSamples } from './samples.ts';
@@ -31,6 +31,7 @@ async function measure(engine: Engine, files: string[]): Promise<void> {
     await compareRates(server, samples, seconds);
     await timeEndpoints(server, samples);
     await timeIngestToComplete(server);
+    await timeUploads(server);
   } finally {
     await server.stop();
   }

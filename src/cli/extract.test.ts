@@ -46,7 +46,7 @@ test('a bad file is named with its cause and hides no other', async () => {
 
 test("it uses the store's library where there is one", async () => {
   const service = await freshService();
-  const warningList = { name: 'public-dns-v4', type: 'cidr', entries: ['45.77.1.9/32'] };
+  const warningList = { name: 'googlebot', type: 'cidr', entries: ['45.77.1.9/32'] };
   await importLibrary(service.store, [{ warningList }]);
   const note = saved('note.txt', 'Indicators\n45.77.1.9');
   const blockable = ({ stdout }: { stdout: string }) =>

@@ -83,6 +83,7 @@ const REFUSED: [what: string, content: TestFile[1], status: number, cause: strin
   ['text in Latin-1', Buffer.from('café.example', 'latin1'), 400, 'UTF-8'],
   ['endless nesting', `<html>${'<div>'.repeat(6000)}`, 400, '5,000'],
   ['too large a file', Buffer.alloc(25 * MEGABYTE + 1), 413, '25 MB'],
+  ['far too large a file', Buffer.alloc(40 * MEGABYTE), 413, '25 MB'],
   ['too much text', 'a'.repeat(5 * MEGABYTE + 1), 413, '5 MB'],
   ['an archive that unpacks too large', await declaringSize(251 * MEGABYTE), 413, '250 MB'],
   ['an archive that understates its size', await declaringSize(100), 400, 'too many bytes'],
@@ -158,5 +159,5 @@ test("an Idempotency-Key covers the file's bytes, and a repeat needs no credits"
   expect(repeat).toMatchObject({ status: 202, body: first.body, headers: { location: first.headers.location } });
   const other = await upload(account, [NOTE[0], 'Another text.'], {}, keyed);
   expect([other.status, other.body.detail]).toEqual([400, expect.stringContaining('Idempotency-Key')]);
-  expect(await account.all('/events/')).toHaveLength(1);
+  expect(await creditsLeft(account)).toBe(0);
 });

@@ -26,7 +26,8 @@ async function describe({ filename, mimeType, content }: Attachment, read: ReadA
 /** The sender is not given as the source, since analysis trusts a publisher's own domain. */
 export async function readEml(bytes: Buffer, readAttached: ReadAttached): Promise<Document> {
   const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true });
-  if (!mail.from && !mail.subject) throw invalid('The EML file is broken: it has neither a sender nor a subject.');
+  if (mail.headers.length < 2 || !(mail.from || mail.subject))
+    throw invalid('The EML file is broken: its headers cannot be read.');
   const senders = mail.headers.filter(({ key }) => SENDER_HEADERS.has(key));
   // The two bodies of a phishing mail may differ, so the plain one adds the lines that the other lacks.
   const shown = htmlToText(mail.html ?? '', { linkTargets: true });

@@ -51,7 +51,9 @@ export function kindOf({ name, bytes }: NamedBytes): Kind {
     if (signatures.some((signature) => start.startsWith(signature))) throw unsupported(what);
   }
   const head = decodeBuffer(bytes.subarray(0, HEAD_BYTES));
-  if (head.slice(0, 1024).includes('\0')) throw unsupported('binary data, or text in UTF-16 with no byte order mark');
+  // A log may hold a stray zero byte.
+  if (head.slice(0, 1024).split('\0').length > 2)
+    throw unsupported('binary data, or text in UTF-16 with no byte order mark');
   if (PAGE_START.test(head)) return 'HTML';
   return isMail(head) ? 'EML' : (BY_EXTENSION[extension] ?? 'text');
 }

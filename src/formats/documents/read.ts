@@ -30,6 +30,7 @@ const clipped = (text: string, length: number) => oneLine(text.trimStart().slice
 
 /** Gives a title and a text that are never blank, or refuses the file and says why. */
 export async function readDocument(file: NamedBytes, depth = 0): Promise<Document> {
+  if (file.bytes.length === 0) throw invalid('The file is empty.');
   const kind = kindOf(file);
   const read = await READERS[kind](file.bytes, depth).catch((error) => {
     if (error instanceof Refusal || error.code === 'ERR_MODULE_NOT_FOUND') throw error;

@@ -99,6 +99,8 @@ export function acceptForm(scope: FastifyInstance, form: Form, json: Endpoint['b
   scope.addContentTypeParser(FORM_TYPE, (request: FastifyRequest, payload: Readable) =>
     readForm(request, payload, form),
   );
+  // Fastify hangs up on a body that it refuses, and a client that is still sending would never see the reason.
+  scope.addHook('onSend', async (_, reply) => void reply.removeHeader('connection'));
   scope.addHook('preValidation', async (request) => {
     const schema = request.upload ? form.fields : json;
     if (!schema) throw invalid('file is required.');
