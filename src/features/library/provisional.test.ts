@@ -37,6 +37,15 @@ describe('a provisional entry', () => {
     expect(await account.all(`${FLAWS}?name=${CVE}`)).toMatchObject([{ tracked: true, threat_event_count: 2 }]);
   });
 
+  test("is recalled where its owner's later reports use the name without explaining it", async () => {
+    const service = await freshService();
+    const [account, other] = [await service.account(), await service.account()];
+    const { malware } = await account.ingest({ malwares: [{ name: 'TideWrack' }] });
+    const later = { text: 'On Monday we saw TideWrack again, on two more laptops.' };
+    expect((await account.ingest(later)).malware).toMatchObject([{ id: malware[0].id, mentions: ['TideWrack'] }]);
+    expect((await other.ingest(later)).malware).toEqual([]);
+  });
+
   test('is erased with the last report that names it', async () => {
     const account = await (await freshService()).account();
     const first = await account.ingest({ ...by('Glass Heron'), malwares: [{ name: 'Tidewrack' }] });
@@ -104,6 +113,23 @@ describe('folding', () => {
     expect(pluck((await account.read(`/events/${both.id}/`)).actors, 'name')).toEqual(['Glass Heron']);
     expect(pluck((await account.read(clusterPath)).threat_actors, 'name')).toEqual(['Glass Heron']);
     expect((await account.read(`${ACTORS}${id}/`)).threat_event_count).toBe(2);
+  });
+
+  test("of a shared entry moves shared reports, and each account's overlays and choices", async () => {
+    const service = await freshService();
+    const [account, other] = [await service.account(), await service.account()];
+    const story = breachOf('Eastvale Logistics');
+    await service.share({ ...story, text: `${story.text} It was the work of a threat actor tracked as UNC9871.` });
+    const joined = await account.ingest({ ...story, ...by('UNC9871') });
+    const path = `${ACTORS}${joined.actors[0].id}/`;
+    expect((await other.patch(path, { tracked: true })).body.provisional).toBe(true);
+    await catalogue(service, { ...HERON, aliases: ['UNC9871'] });
+
+    for (const viewer of [account, other]) {
+      const row = { name: 'Glass Heron', threat_event_count: 1, tracked: viewer === other };
+      expect(await viewer.read(path)).toMatchObject(row);
+      expect(await viewer.all(`${path}threat-events/`)).toMatchObject([{ actors: [{ name: 'Glass Heron' }] }]);
+    }
   });
 
   test('leaves the first id answering when the real entry is itself folded', async () => {
