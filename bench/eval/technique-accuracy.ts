@@ -1,8 +1,7 @@
 import { findTechniqueIds, type Technique } from '../../src/analysis/identifiers/attack-ids.ts';
-import model from '../../src/analysis/techniques/data/model.json' with { type: 'json' };
-import { techniqueFinder } from '../../src/analysis/techniques/finder.ts';
+import { findTechniques } from '../../src/analysis/techniques/techniques.ts';
 import { groupBy } from '../../src/platform/collections.ts';
-import { fitReports } from '../train/fit-reports.ts';
+import { fitWeights } from '../train/fit-weights.ts';
 import { type LabelledReport, parentOf, readLabelledReports } from '../train/labelled-reports.ts';
 import { type Comparison, type Measure, score } from './measure.ts';
 
@@ -13,7 +12,7 @@ export const techniqueAccuracy: Measure = {
   title: `Techniques, ${FOLDS}-fold cross-validation by report`,
   run(dataFolder) {
     const reports = readLabelledReports(dataFolder);
-    // The sentence weights come from ATT&CK alone. All that is learnt from reports is fitted again without each fold.
+    // The shipped weights have seen every report, so they are never scored.
     const heldOut = Array.from({ length: FOLDS }, (_, fold) => {
       const find = finderTrainedOn(reports.filter((_, at) => at % FOLDS !== fold));
       return reports.filter((_, at) => at % FOLDS === fold).map((report) => ({ report, ...compare(report, find) }));
@@ -35,7 +34,8 @@ export const techniqueAccuracy: Measure = {
 type Finder = (text: string) => Technique[];
 
 function finderTrainedOn(reports: LabelledReport[]): Finder {
-  return techniqueFinder({ sentences: model.sentences, report: fitReports(reports, model.sentences) });
+  const weights = fitWeights(reports);
+  return (text) => findTechniques(text, weights);
 }
 
 function compare({ text, expected, counts }: LabelledReport, find: Finder): Comparison {

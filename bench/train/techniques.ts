@@ -1,10 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { readAttackExamples } from './attack-examples.ts';
-import { fitReports } from './fit-reports.ts';
-import { fitSentences } from './fit-sentences.ts';
+import { fitWeights } from './fit-weights.ts';
 import { readLabelledReports } from './labelled-reports.ts';
 
-const MODEL_FILE = new URL('../../src/analysis/techniques/data/model.json', import.meta.url);
+const WEIGHTS_FILE = new URL('../../src/analysis/techniques/data/weights.json', import.meta.url);
 
 const [dataFolder] = process.argv.slice(2);
 if (!dataFolder || !existsSync(dataFolder)) {
@@ -13,12 +11,6 @@ if (!dataFolder || !existsSync(dataFolder)) {
   process.exit(2);
 }
 
-function entryPerLine(entries: object): string {
-  const lines = Object.entries(entries).map(([key, value]) => `    ${JSON.stringify(key)}: ${JSON.stringify(value)}`);
-  return `{\n${lines.join(',\n')}\n  }`;
-}
-
-const sentences = fitSentences(readAttackExamples(dataFolder));
-const report = fitReports(readLabelledReports(dataFolder), sentences);
-writeFileSync(MODEL_FILE, `{\n  "sentences": ${entryPerLine(sentences)},\n  "report": ${entryPerLine(report)}\n}\n`);
-console.log(`Wrote the weights of ${Object.keys(sentences).length} techniques to ${MODEL_FILE.pathname}`);
+const weights = fitWeights(readLabelledReports(dataFolder));
+writeFileSync(WEIGHTS_FILE, `${JSON.stringify(weights, null, 2)}\n`);
+console.log(`Wrote ${Object.keys(weights).length} weights to ${WEIGHTS_FILE.pathname}`);

@@ -1,32 +1,33 @@
 import type { Cue } from './cues.ts';
 import { type Evidence, firmCues } from './evidence.ts';
 
-/** Named numbers that the report model weighs. */
+/** The inputs of a logistic regression. Each technique and each cue is a signal of its own. */
 export type Signals = [name: string, value: number][];
+
+export type Weights = Record<string, number>;
 
 /** Few labelled reports have fewer characters than this, so the fitted weights say little about shorter texts. */
 export const SHORT_REPORT = 4000;
 
+export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
+
 export function signalsOf(id: string, evidence: Evidence, textLength: number): Signals {
-  const cues = [...evidence.cues.keys()];
+  const cues = [...evidence.keys()];
   const firm = firmCues(evidence);
   const loose = cues.filter((cue) => !firm.includes(cue));
-  const mentions = (some: Cue[]) => Math.log1p(some.reduce((sum, cue) => sum + (evidence.cues.get(cue) ?? 0), 0));
+  const mentions = (some: Cue[]) => Math.log1p(some.reduce((sum, cue) => sum + (evidence.get(cue) ?? 0), 0));
   return [
     ['bias', 1],
     ['length', Math.log(Math.max(textLength, SHORT_REPORT) / SHORT_REPORT)],
-    ['any firm cue', Math.min(1, firm.length)],
-    ['firm cues', Math.log1p(firm.length)],
+    ['firm cues', Math.log(firm.length)],
     ['firm mentions', mentions(firm)],
     ['loose mentions', mentions(loose)],
-    ['best sentence', evidence.best],
-    ['best cued sentence', evidence.bestCued],
-    ['all sentences', Math.log1p(evidence.total)],
     [id, 1],
     ...cues.map((cue): Signals[number] => [`${cue.id} ${cue.wording}`, 0.5]),
   ];
 }
 
-export function weigh(signals: Signals, weights: Record<string, number>): number {
-  return signals.reduce((sum, [name, value]) => sum + value * (weights[name] ?? 0), 0);
+/** The chance that an analyst would list the technique. */
+export function probability(signals: Signals, weights: Weights): number {
+  return sigmoid(signals.reduce((sum, [name, value]) => sum + value * (weights[name] ?? 0), 0));
 }

@@ -2,8 +2,6 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { knownTechniques, techniqueTactics } from '../identifiers/attack-ids.ts';
 import cues from './data/cues.json' with { type: 'json' };
-import model from './data/model.json' with { type: 'json' };
-import { techniqueFinder } from './finder.ts';
 import { findTechniques } from './techniques.ts';
 
 const idsIn = (text: string) => findTechniques(text).map(({ id }) => id);
@@ -52,14 +50,14 @@ it('keeps one unmistakable mention in a long report', () => {
 });
 
 it('lets no prior stand in for evidence', () => {
-  const find = techniqueFinder({ ...model, report: { bias: 100 } });
-  expect(find(FILLER)).toEqual([]);
+  const find = (text: string) => findTechniques(text, { bias: 100 });
+  expect(find(`${FILLER} It has an API and a command line.`)).toEqual([]);
   expect(find(`${FILLER} It takes screenshots.`)).toEqual([{ id: 'T1113', name: 'Screen Capture' }]);
 });
 
 it('has a name and tactics for every technique it can describe', () => {
   const known = new Set(knownTechniques().map(({ id }) => id));
-  const ids = [...Object.keys(cues.cues), ...Object.keys(model.sentences)];
+  const ids = Object.keys(cues.cues);
   expect(ids.filter((id) => !known.has(id) || techniqueTactics(id).length === 0)).toEqual([]);
 });
 

@@ -1,20 +1,16 @@
 import { findTechniqueIds } from '../../src/analysis/identifiers/attack-ids.ts';
-import { evidenceReader, sigmoid } from '../../src/analysis/techniques/evidence.ts';
-import type { TechniqueModel } from '../../src/analysis/techniques/finder.ts';
-import { type Signals, signalsOf } from '../../src/analysis/techniques/signals.ts';
+import { readEvidence } from '../../src/analysis/techniques/evidence.ts';
+import { type Signals, sigmoid, signalsOf, type Weights } from '../../src/analysis/techniques/signals.ts';
 import { type LabelledReport, parentOf } from './labelled-reports.ts';
 
+// Full-batch AdaGrad, so the same reports always give the same weights.
 const STEPS = 300;
 const RATE = 0.5;
 /** Pulls each weight towards zero, which matters most for a technique or cue that few reports hold. */
 const SHRINKAGE = 2;
 
 /** Fits the logistic regression that decides, from a report's evidence, whether an analyst would list a technique. */
-export function fitReports(
-  reports: LabelledReport[],
-  sentences: TechniqueModel['sentences'],
-): TechniqueModel['report'] {
-  const readEvidence = evidenceReader(sentences);
+export function fitWeights(reports: LabelledReport[]): Weights {
   const cases = reports.flatMap(({ text, expected, counts }) => {
     const written = findTechniqueIds(text).map(({ id }) => parentOf(id));
     return [...readEvidence(text)]
@@ -24,7 +20,7 @@ export function fitReports(
   return regress(cases);
 }
 
-function regress(cases: { signals: Signals; right: boolean }[]): Record<string, number> {
+function regress(cases: { signals: Signals; right: boolean }[]): Weights {
   const parameters = new Map<string, { weight: number; slope: number; squares: number }>();
   const rows = cases.map(({ signals, right }) => ({
     right,
