@@ -5,6 +5,7 @@ import { extractionCases } from './extraction-cases.ts';
 import { indicatorAccuracy } from './indicator-accuracy.ts';
 import { indicatorLinearity, indicatorSpeed } from './indicator-speed.ts';
 import { techniqueAccuracy } from './technique-accuracy.ts';
+import { techniqueSpeed } from './technique-speed.ts';
 
 const MEASURES = [
   indicatorAccuracy,
@@ -14,6 +15,7 @@ const MEASURES = [
   indicatorLinearity,
   entitySpeed,
   techniqueAccuracy,
+  techniqueSpeed,
 ];
 const NAMES = MEASURES.map(({ name }) => name);
 
