@@ -43,13 +43,26 @@ test.each<TestFile>([
 
 test("a phishing mail gives its link's target and its attachment's values, but not its recipient", async () => {
   const mail = mailOf('Payslip held', [
-    ['text/html', '<p>This phishing page steals passwords: <a href="https://sso.example.net/steal">sign in</a>'],
+    [
+      'text/html',
+      '<p>Dear Clerk@victim.example.org, this phishing page steals passwords: <a href="https://sso.example.net/steal">sign in</a>',
+    ],
     ['application/pdf', pdfOf([LINES]), 'slip.pdf'],
   ]);
   const { report, values } = await ingested(['message', mail]);
   expect(report.title).toBe('Payslip held');
   expect(values).toEqual(expect.arrayContaining([...VALUES, 'https://sso.example.net/steal']));
   expect(values.join()).not.toContain('victim');
+});
+
+test("a mail's sender is kept as evidence, but is not blockable for having sent it", async () => {
+  const account = await service.account();
+  await upload(account, ['note.eml', mailOf('Notes', [['text/plain', LINES.join('\n')]])]);
+  await service.enrich();
+  const valuesOf = async (verdict: string) =>
+    (await account.all(`/iocs/?verdict=${verdict}`)).map(({ value }) => value).sort();
+  expect(await valuesOf('MALICIOUS')).toEqual(VALUES);
+  expect(await valuesOf('SUSPICIOUS')).toEqual(['payroll@pay-desk.example.net']);
 });
 
 test("a form's fields win over what the file says of itself", async () => {
