@@ -3,7 +3,7 @@ import { invalid, Refusal } from '../../platform/errors.ts';
 import { createThreads, LimitExceeded, type Threads } from '../../platform/jobs/threads.ts';
 import type { FileOutcome, FileTask } from './file-thread.ts';
 
-const LIMITS = { seconds: 30, megabytes: 512, idleSeconds: 20 };
+const LIMITS = { seconds: 30, megabytes: 512, idleSeconds: 20, watchesProcess: true } as const;
 
 /** One pool for the process. It needs no closing: an idle thread ends by itself, and does not keep the process alive. */
 let threads: Threads<FileTask, FileOutcome> | undefined;
