@@ -1,10 +1,12 @@
 import type { AddressInfo } from 'node:net';
 import { type Analyser, analyseWithLibrary, createAnalyser } from '../enrichment/analyser.ts';
 import { enrichmentJob } from '../enrichment/pipeline.ts';
+import { libraryRefreshJob } from '../features/library/refresh.ts';
 import { ensureStarter } from '../features/library/starter.ts';
 import { listeningOrigin } from '../platform/http/origin.ts';
 import { createJobRunner } from '../platform/jobs/runner.ts';
 import type { Log } from '../platform/log.ts';
+import { createOutbound } from '../platform/outbound/client.ts';
 import type { Settings } from '../platform/settings.ts';
 import { SHARED } from '../platform/store/schema.ts';
 import { openStore } from '../platform/store/store.ts';
@@ -25,7 +27,15 @@ export interface ServiceOptions {
 export async function startService(settings: Settings, log: Log, options: ServiceOptions = {}) {
   const { role, clock = systemClock, analyser = createAnalyser() } = options;
   const store = await openStore(settings, SCHEMA, clock, log);
-  const jobs = createJobRunner(store, [enrichmentJob(store, analyser, clock, log)], log);
+  const outbound = createOutbound(settings.outbound);
+  const jobs = createJobRunner(
+    store,
+    [
+      enrichmentJob(store, analyser, clock, log),
+      libraryRefreshJob({ store, outbound, clock }, settings.libraryMirror, log),
+    ],
+    log,
+  );
   const app = await buildApp({ settings, store, clock }, role === 'worker' ? [] : ENDPOINTS, log);
 
   /** Requests and jobs under way finish first. A connection that outlasts the grace period is cut. */
@@ -36,6 +46,7 @@ export async function startService(settings: Settings, log: Log, options: Servic
     clearTimeout(impatience);
     clearInterval(idleCheck);
     await analyser.close();
+    await outbound.close();
     await store.close();
   }
 

@@ -3,6 +3,7 @@ import type { CatalogueRecord } from '../../formats/catalogues/types.ts';
 import { groupBy, remember, unique } from '../../platform/collections.ts';
 import { derivedId } from '../../platform/ids.ts';
 import type { LibraryRecord } from '../../schema/library.ts';
+import suffixes from './data/name-suffixes.json' with { type: 'json' };
 import { entityId } from './entries.ts';
 import { byPrecedence } from './merge.ts';
 
@@ -15,24 +16,70 @@ export const assigned = (record: CatalogueRecord, entity_id: string): LibraryRec
 
 export const recordKey = ({ catalogue, id }: CatalogueRecord) => `${catalogue} ${id}`;
 
+/** These list nothing twice, and their ATT&CK ids can be relied on. */
+const isCurated = ({ catalogue }: CatalogueRecord) => catalogue === 'starter' || catalogue === 'mitre-attack';
+
 const attackIds = ({ externalIds }: CatalogueRecord) =>
   externalIds.filter(({ source }) => source === 'mitre-attack').map(({ id }) => id);
+
+/** A record that cites several ATT&CK entries is an umbrella over them, and stands for none. */
+const soleAttackId = (record: CatalogueRecord) => (attackIds(record).length === 1 ? attackIds(record) : []);
+
+const SUFFIXES = new Map<string, string[]>(Object.entries(suffixes));
+
+/** "Ryuk ransomware" has the stem "Ryuk", and says what type of malware it is. */
+function splitName(name: string): { stem: string; types: string[] } {
+  const cut = name.lastIndexOf(' ');
+  const types = cut > 0 && SUFFIXES.get(name.slice(cut + 1).toLowerCase());
+  return types ? { stem: name.slice(0, cut), types } : { stem: name, types: [] };
+}
+
+const typesOf = (record: CatalogueRecord) => [...(record.facts.malware_types ?? []), ...splitName(record.name).types];
+const originOf = ({ facts }: CatalogueRecord) => (facts.origin_country ? [facts.origin_country] : []);
+
+const differ = (ours: string[], theirs: string[]) =>
+  ours.length > 0 && theirs.length > 0 && !ours.some((one) => theirs.includes(one));
+
+const only = (ids: string[]) => (ids.length === 1 ? ids[0] : undefined);
+
+type Role = 'attack' | 'name' | 'vouched' | 'stem' | 'alias';
 
 /** Which entries go by which names and ids, from the records placed so far. */
 function createRegister() {
   const entries = new Map<string, Set<string>>();
   const records = new Map<string, CatalogueRecord[]>();
-  const key = (role: string, { type }: CatalogueRecord, name: string) => `${role} ${type} ${nameKey(name)}`;
+  const key = (role: Role, { type }: CatalogueRecord, name: string) => `${role} ${type} ${nameKey(name)}`;
+  const recordsOf = (id: string) => records.get(id) ?? [];
+
+  // Only the starter can unite two ATT&CK entries, as it does for the versions of LockBit.
+  const isRuledOut = (role: Role, record: CatalogueRecord, other: CatalogueRecord) =>
+    (role !== 'vouched' || other.catalogue === 'starter') &&
+    isCurated(record) &&
+    isCurated(other) &&
+    (record.catalogue === other.catalogue || differ(attackIds(record), attackIds(other)));
+
   return {
-    recordsOf: (id: string) => records.get(id) ?? [],
-    find: (role: 'attack' | 'name' | 'alias', record: CatalogueRecord, names: string[]) =>
-      unique(names.flatMap((name) => [...(entries.get(key(role, record, name)) ?? [])])),
+    recordsOf,
+    isTaken: (id: string) => records.has(id),
+    /** The entries that this record could join. */
+    find: (role: Role, record: CatalogueRecord, names: string[]) =>
+      unique(names.flatMap((name) => [...(entries.get(key(role, record, name)) ?? [])])).filter(
+        (id) => !recordsOf(id).some((other) => isRuledOut(role, record, other)),
+      ),
     add({ record, entity_id }: LibraryRecord): void {
-      remember(records, entity_id, () => []).push(record);
+      const siblings = remember(records, entity_id, () => []);
       if (record.withdrawn) return;
-      // A record that cites several ATT&CK entries is an umbrella over them, and stands for none.
-      const attack = attackIds(record).length === 1 ? attackIds(record) : [];
-      for (const [role, names] of Object.entries({ attack, name: [record.name], alias: record.aliases })) {
+      siblings.push(record);
+      // Unlike anyone else's, the starter's aliases were chosen to mean one thing each.
+      const vouched = record.catalogue === 'starter' ? record.aliases : [];
+      const roles: [Role, string[]][] = [
+        ['attack', soleAttackId(record)],
+        ['name', [record.name]],
+        ['vouched', vouched],
+        ['stem', [record.name, ...vouched].map((name) => splitName(name).stem)],
+        ['alias', record.aliases],
+      ];
+      for (const [role, names] of roles) {
         for (const name of names) remember(entries, key(role, record, name), () => new Set<string>()).add(entity_id);
       }
     },
@@ -41,74 +88,91 @@ function createRegister() {
 
 type Register = ReturnType<typeof createRegister>;
 
-const only = (ids: string[]) => (ids.length === 1 ? ids[0] : undefined);
+/** Gives the entry that a record belongs to, if this kind of evidence tells. */
+type Rule = (record: CatalogueRecord, register: Register) => string | undefined;
 
-const differ = (ours: string[], theirs: string[]) =>
-  ours.length > 0 && theirs.length > 0 && !ours.some((one) => theirs.includes(one));
+/** A catalogue that lists two things means two things, and so do two ATT&CK ids or two countries of origin. */
+const contradicts = (record: CatalogueRecord, others: CatalogueRecord[]) =>
+  others.some(
+    (other) =>
+      other.catalogue === record.catalogue ||
+      differ(attackIds(record), attackIds(other)) ||
+      differ(originOf(record), originOf(other)),
+  );
 
-/** A catalogue that lists two things means two things, and so do two ATT&CK ids. */
-const isOtherThan = (record: CatalogueRecord, other: CatalogueRecord) =>
-  !other.withdrawn && (other.catalogue === record.catalogue || differ(attackIds(record), attackIds(other)));
+const byOwnAttackId: Rule = (record, { find }) =>
+  isCurated(record) ? only(find('attack', record, attackIds(record))) : undefined;
 
-function surely(register: Register, record: CatalogueRecord): string | undefined {
-  const [named] = register
-    .find('name', record, [record.name])
-    .filter(
-      (id) =>
-        !register
-          .recordsOf(id)
-          .some((other) => record.catalogue === 'mitre-attack' && other.catalogue === 'mitre-attack'),
-    );
-  const cited = attackIds(record).length === 1 ? only(register.find('attack', record, attackIds(record))) : undefined;
-  if (record.catalogue === 'mitre-attack') return cited ?? named;
-  return named ?? (cited && !register.recordsOf(cited).some((other) => isOtherThan(record, other)) ? cited : undefined);
-}
+const byName: Rule = (record, { find, recordsOf }) => {
+  const ids = [...find('name', record, [record.name]), ...find('vouched', record, [record.name])];
+  return ids.find((id) => !differ(typesOf(record), recordsOf(id).flatMap(typesOf))) ?? ids[0];
+};
+
+/** "Ryuk ransomware" is Ryuk, and "Ryuk Stealer" is not. ATT&CK's ransomware is marked, so the rest of it is none. */
+const byStem: Rule = (record, { find, recordsOf }) => {
+  const kinds = (records: CatalogueRecord[]) =>
+    records.flatMap((one) => (isCurated(one) && typesOf(one).length === 0 ? ['other'] : typesOf(one)));
+  const agrees = (others: CatalogueRecord[]) =>
+    record.type === 'malware'
+      ? !differ(kinds([record]), kinds(others))
+      : !differ(originOf(record), others.flatMap(originOf));
+  return only(find('stem', record, [splitName(record.name).stem]).filter((id) => agrees(recordsOf(id))));
+};
+
+const byCitedAttackId: Rule = (record, { find }) => only(find('attack', record, soleAttackId(record)));
+
+const byMutualAlias: Rule = (record, { find }) =>
+  only(find('alias', record, [record.name]).filter((id) => find('name', record, record.aliases).includes(id)));
 
 /** One's name is the other's alias. An alias that both merely share counts for nothing. */
-function probably(register: Register, record: CatalogueRecord): string | undefined {
-  const origin = (one: CatalogueRecord) => (one.facts.origin_country ? [one.facts.origin_country] : []);
-  const [callsItSo, calledSo] = [
-    register.find('alias', record, [record.name]),
-    register.find('name', record, record.aliases),
-  ];
-  const id = only(callsItSo.filter((one) => calledSo.includes(one))) ?? only(unique([...callsItSo, ...calledSo]));
-  const conflicts =
-    id && register.recordsOf(id).some((other) => isOtherThan(record, other) || differ(origin(record), origin(other)));
-  return conflicts ? undefined : id;
+const byAlias: Rule = (record, { find }) =>
+  only(unique([...find('alias', record, [record.name]), ...find('name', record, record.aliases)]));
+
+const SURE_RULES = [byOwnAttackId, byName, byStem];
+const LIKELY_RULES = [byCitedAttackId, byMutualAlias, byAlias];
+
+/** Places the new records of one catalogue, the strongest evidence first, so that a weaker match cannot get ahead. */
+function placeCatalogue(records: CatalogueRecord[], register: Register): LibraryRecord[] {
+  const rows: LibraryRecord[] = [];
+  const waiting = new Set(records);
+  function place(record: CatalogueRecord, id: string | undefined): void {
+    if (!id) return;
+    const row = assigned(record, id);
+    register.add(row);
+    rows.push(row);
+    waiting.delete(record);
+  }
+
+  for (const rule of SURE_RULES) for (const record of waiting) place(record, rule(record, register));
+  for (const rule of LIKELY_RULES) {
+    // Where two records lay claim to one entry, it is an umbrella over both and is neither.
+    for (const [id, [record, rival]] of groupBy(waiting, (one) => rule(one, register))) {
+      if (id && !rival && !contradicts(record, register.recordsOf(id))) place(record, id);
+    }
+  }
+  for (const record of waiting) {
+    const own = entityId(record.type, record.name);
+    const twin = byName(record, register) ?? byStem(record, register);
+    place(record, twin ?? (register.isTaken(own) ? derivedId(own, recordKey(record)) : own));
+  }
+  return rows;
 }
 
 /** Decides which entry each actor or malware record belongs to. A record that was imported before stays where it is. */
 export function assignRecords(incoming: CatalogueRecord[], stored: LibraryRecord[]): LibraryRecord[] {
-  const register = createRegister();
   const placed = new Map(stored.map((row) => [recordKey(row.record), row]));
-  const results: LibraryRecord[] = [];
+  const known: LibraryRecord[] = [];
   const fresh: CatalogueRecord[] = [];
   for (const record of incoming.toSorted(byPrecedence)) {
     const earlier = placed.get(recordKey(record));
-    if (earlier) {
-      const row = assigned(record, earlier.entity_id);
-      placed.set(recordKey(record), row);
-      results.push(row);
-    } else if (!record.withdrawn) fresh.push(record);
+    if (earlier) known.push(assigned(record, earlier.entity_id));
+    else if (!record.withdrawn) fresh.push(record);
   }
-  for (const row of placed.values()) register.add(row);
+  if (fresh.length === 0) return known;
 
-  function place(record: CatalogueRecord, id: string | undefined): boolean {
-    if (!id) return false;
-    const row = assigned(record, id);
-    register.add(row);
-    results.push(row);
-    return true;
-  }
-  function ownId(record: CatalogueRecord): string {
-    const id = entityId(record.type, record.name);
-    return register.recordsOf(id).length > 0 ? derivedId(id, recordKey(record)) : id;
-  }
-
-  // Within a catalogue the sure matches go first, so that a weaker one cannot take their place.
-  for (const records of groupBy(fresh, ({ catalogue }) => catalogue).values()) {
-    const unsure = records.filter((record) => !place(record, surely(register, record)));
-    for (const record of unsure) place(record, surely(register, record) ?? probably(register, record) ?? ownId(record));
-  }
-  return results;
+  for (const row of known) placed.set(recordKey(row.record), row);
+  const register = createRegister();
+  for (const row of [...placed.values()].sort((a, b) => byPrecedence(a.record, b.record))) register.add(row);
+  const catalogues = [...groupBy(fresh, ({ catalogue }) => catalogue).values()];
+  return [...known, ...catalogues.flatMap((records) => placeCatalogue(records, register))];
 }

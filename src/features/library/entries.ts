@@ -125,6 +125,8 @@ export function meantBy<T extends Entity>(name: string, bearers: T[]): T | undef
   const real = distinct.filter(({ provisional }) => !provisional);
   const key = nameKey(name);
   return (
+    // Of two namesakes, the one that came first has the id that follows from the name.
+    real.find(({ id, type }) => id === entityId(type, name)) ??
     real.find((entry) => nameKey(entry.name) === key) ??
     (real.length === 1 ? real[0] : distinct.find(({ provisional }) => provisional))
   );

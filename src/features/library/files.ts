@@ -14,6 +14,8 @@ export interface FileTally {
   failures: string[];
 }
 
+export const emptyTally = (): FileTally => ({ files: 0, passed_over: 0, failures: [] });
+
 /** Hidden folders, such as the history of a clone, are left out. */
 async function* filesUnder(folder: string): AsyncGenerator<string> {
   for (const entry of await readdir(folder, { withFileTypes: true })) {

@@ -29,6 +29,12 @@ export interface LibraryCounts {
   changed: number;
 }
 
+export interface ImportOptions {
+  onProgress?(counts: LibraryCounts): void;
+  /** Ends the import after the batch under way. */
+  signal?: AbortSignal;
+}
+
 const COUNTED_AS = {
   'threat-actor': 'actors',
   malware: 'malware',
@@ -69,9 +75,8 @@ async function saveList(change: Change, { name, type, entries }: CatalogueWarnin
 export async function importLibrary(
   store: Store,
   parts: AsyncIterable<CataloguePart> | Iterable<CataloguePart>,
-  onProgress: (counts: LibraryCounts) => void = () => {},
-): Promise<LibraryCounts> {
-  const counts = {
+  { onProgress, signal }: ImportOptions = {},
+  counts: LibraryCounts = {
     actors: 0,
     malware: 0,
     techniques: 0,
@@ -79,7 +84,8 @@ export async function importLibrary(
     epss_scores: 0,
     warning_lists: 0,
     changed: 0,
-  };
+  },
+): Promise<LibraryCounts> {
   const named = new Map<string, CatalogueRecord>();
   const identified = new Map<string, CatalogueRecord>();
   // Written last, so that two files which disagree on a score do not change it back and forth.
@@ -87,9 +93,10 @@ export async function importLibrary(
   const renewed = new Map<string, Entity>();
 
   async function write(work: (change: Change) => Promise<number>): Promise<void> {
+    signal?.throwIfAborted();
     const changed = await inTurn(store, SHARED, work);
     counts.changed += changed;
-    onProgress(counts);
+    onProgress?.(counts);
   }
 
   async function apply(rows: LibraryRecord[], software = new Map<string, string>()): Promise<void> {
@@ -136,14 +143,13 @@ export async function importLibrary(
         await write((change) => saveList(change, part.warningList));
       }
     }
-  } finally {
-    // What was read before a source failed is kept.
     await applyIdentified();
     await applyNamed();
     for (const cves of chunks([...scores.keys()], SCORES_AT_ONCE)) {
       counts.epss_scores += cves.length;
       await write((change) => saveScores(change, cves, scores));
     }
+  } finally {
     // Only now is it known which aliases belong to one entry alone.
     for (const entries of chunks([...renewed.values()], RECORDS_AT_ONCE)) {
       await inTurn(store, SHARED, (change) => foldProvisional(change, entries));

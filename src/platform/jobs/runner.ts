@@ -5,8 +5,8 @@ import type { Store } from '../store/store.ts';
 
 export interface JobKind {
   name: string;
-  /** Does a bounded share of the owner's work, and says whether there may be more. */
-  run(owner: Owner): Promise<boolean>;
+  /** Does a bounded share of the owner's work, and says whether there may be more. The signal tells of a shutdown. */
+  run(owner: Owner, stopping: AbortSignal): Promise<boolean>;
   /** The owners with work that is due. Retries, and jobs lost in a crash, are made anew from this. */
   due(): Promise<Owner[]>;
 }
@@ -32,13 +32,13 @@ export function createJobRunner(store: Store, kinds: JobKind[], log: Log): JobRu
   let filling: Promise<void> = Promise.resolve();
   let fillIsQueued = false;
   let sweepIsDue = true;
-  let stopped = false;
+  const stopping = new AbortController();
 
   const wait = (job: Job) => waiting.set(`${job.name} ${job.owner}`, job);
 
   async function run(job: Job): Promise<void> {
     try {
-      if (await kinds.find(({ name }) => name === job.name)?.run(job.owner)) wait(job);
+      if (await kinds.find(({ name }) => name === job.name)?.run(job.owner, stopping.signal)) wait(job);
     } catch (err) {
       log.error({ err, job: job.name }, 'A job failed');
     }
@@ -46,11 +46,11 @@ export function createJobRunner(store: Store, kinds: JobKind[], log: Log): JobRu
 
   async function fillSlots(): Promise<void> {
     fillIsQueued = false;
-    if (sweepIsDue && !stopped) {
+    if (sweepIsDue && !stopping.signal.aborted) {
       sweepIsDue = false;
       for (const { name, due } of kinds) for (const owner of await due()) wait({ name, owner });
     }
-    while (!stopped && running.size < CONCURRENCY) {
+    while (!stopping.signal.aborted && running.size < CONCURRENCY) {
       const taken = await store.takeJob();
       if (taken) wait(taken);
       const next = [...waiting].find(([key]) => !running.has(key));
@@ -94,7 +94,7 @@ export function createJobRunner(store: Store, kinds: JobKind[], log: Log): JobRu
       return settle();
     },
     stop() {
-      stopped = true;
+      stopping.abort();
       for (const timer of timers) clearInterval(timer);
       return settle();
     },
