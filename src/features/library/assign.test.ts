@@ -78,6 +78,6 @@ test("the starter's entries gather their other names, and lose none to an umbrel
   expect(await names(`${ACTORS}?q=nobelium`)).toEqual(['APT29']);
   expect(await names(`${MALWARE}?q=lockbit`)).toEqual(['LockBit']);
   expect((await names(`${MALWARE}?name=medusa`)).sort()).toEqual(['MEDUSA', 'Medusa']);
-  expect((await account.ingest({ malwares: ['Medusa'] })).malware).toMatchObject([{ name: 'Medusa' }]);
+  expect((await account.ingest({ malwares: [{ name: 'Medusa' }] })).malware).toMatchObject([{ name: 'Medusa' }]);
   expect(await account.all(`${MALWARE}?name=Havoc`)).toMatchObject([{ malware_types: ['tool'] }]);
 });

@@ -100,8 +100,8 @@ const contradicts = (record: CatalogueRecord, others: CatalogueRecord[]) =>
       differ(originOf(record), originOf(other)),
   );
 
-const byOwnAttackId: Rule = (record, { find }) =>
-  isCurated(record) ? only(find('attack', record, attackIds(record))) : undefined;
+const byOwnAttackId: Rule = (record, { find, recordsOf }) =>
+  isCurated(record) ? find('attack', record, attackIds(record)).find((id) => recordsOf(id).some(isCurated)) : undefined;
 
 const byName: Rule = (record, { find, recordsOf }) => {
   const ids = [...find('name', record, [record.name]), ...find('vouched', record, [record.name])];
