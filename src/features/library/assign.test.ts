@@ -79,5 +79,8 @@ test("the starter's entries gather their other names, and lose none to an umbrel
   expect(await names(`${MALWARE}?q=lockbit`)).toEqual(['LockBit']);
   expect((await names(`${MALWARE}?name=medusa`)).sort()).toEqual(['MEDUSA', 'Medusa']);
   expect((await account.ingest({ malwares: [{ name: 'Medusa' }] })).malware).toMatchObject([{ name: 'Medusa' }]);
+  expect((await account.ingest({ text: 'They deployed Medusa ransomware.' })).malware).toMatchObject([
+    { name: 'Medusa' },
+  ]);
   expect(await account.all(`${MALWARE}?name=Havoc`)).toMatchObject([{ malware_types: ['tool'] }]);
 });

@@ -53,6 +53,8 @@ export async function readLibrary(view: View): Promise<Library> {
       }
     }
   }
+  // Of two namesakes analysis takes the first, and the one in the starter is the better known.
+  threats.sort((a, b) => Number(b.catalogues.includes('starter')) - Number(a.catalogues.includes('starter')));
   const lists = await view.all((db) =>
     db.selectFrom('warning_lists').select(['name', 'type', 'entries']).orderBy('name'),
   );
