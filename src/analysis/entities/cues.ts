@@ -37,6 +37,7 @@ const QUOTES = wordSet(`" ' “ ” ‘ ’ \``);
 const LIST_JOINS = wordSet(', and or / &');
 const SENTENCE_ENDS = wordSet('. ! ? : | # - + • – —');
 const EXAMPLES = wordSet('including like as such include includes');
+const PREPOSITIONS = wordSet('of for in to with at by on per from');
 const VERSION = /^v?\d{1,2}(\.\d+)*$/;
 const LONGEST_PHRASE = 4;
 const NAMING_REACH = 16;
@@ -69,7 +70,7 @@ export const opensSentence = (tokens: readonly Token[], at: number) =>
 export const isQuoted = (tokens: readonly Token[], from: number) => QUOTES.has(keyAt(tokens, from - 1));
 
 /** "X ransomware", "X 3.0 banking trojan", "X, a new backdoor", "X listed Acme on its leak site". */
-export function cueAfter({ tokens, text }: Passage, to: number): Cue | null {
+export function cueAfter({ tokens, text }: Passage, from: number, to: number): Cue | null {
   let at = to;
   while (at < to + 3 && (QUOTES.has(keyAt(tokens, at)) || VERSION.test(keyAt(tokens, at)))) at += 1;
   if (CLAIMS.has(keyAt(tokens, at))) {
@@ -79,8 +80,10 @@ export function cueAfter({ tokens, text }: Passage, to: number): Cue | null {
       ? { role: 'threat-actor', strength: 'loose' }
       : null;
   }
+  // "According to Acme, a ransomware gang did it" defines nothing.
+  if (keyAt(tokens, at) === ',' && isInOpeningPhrase(tokens, from)) return null;
   if (/^(,|is|:)$/.test(keyAt(tokens, at)) && /^an?$/.test(keyAt(tokens, at + 1))) return definition(tokens, at + 2);
-  if (keyAt(tokens, at) === ':' && isTypeWord(tokens, at + 1)) return definition(tokens, at + 1);
+  if (keyAt(tokens, at) === ':' && tokens[at + 1]?.text === 'malware') return definition(tokens, at + 1);
   while (at < to + 4 && MODIFIERS.has(keyAt(tokens, at)) && !isTypeWord(tokens, at)) at += 1;
   const match = phraseAt(ROLE_WORDS, tokens, at);
   const word = match?.values[0];
@@ -91,9 +94,12 @@ export function cueAfter({ tokens, text }: Passage, to: number): Cue | null {
   return { role: word.role, strength: isDoubtful ? 'loose' : word.strength, ownsMalware };
 }
 
+const isInOpeningPhrase = (tokens: readonly Token[], from: number) =>
+  PREPOSITIONS.has(keyAt(tokens, from - 1)) && [1, 2].some((back) => opensSentence(tokens, from - back));
+
 function definition(tokens: readonly Token[], from: number): Cue | null {
   for (let at = from; at < from + 6 && tokens[at]?.isWord; at += 1) {
-    if (/^(of|for|that|which|in|to|with|and|at|by|on)$/.test(keyAt(tokens, at))) return null;
+    if (PREPOSITIONS.has(keyAt(tokens, at)) || /^(that|which|and)$/.test(keyAt(tokens, at))) return null;
     const match = phraseAt(ROLE_WORDS, tokens, at);
     const word = match?.values[0];
     if (match && word?.strength === 'firm' && word.role !== 'other' && !INCIDENTS.has(keyAt(tokens, match.to))) {
@@ -117,6 +123,8 @@ export function cueBefore({ tokens, isHeadline }: Passage, from: number): Cue | 
   const word = match?.values[0];
   const last = tokens[at - 1];
   if (!word || !last || word.role === 'other') return null;
+  // In "hackers backdoor Acme" it is a verb.
+  if (/^(hackers|attackers|actors|to)$/.test(keyAt(tokens, at - 2))) return null;
   const isTitled = isHeadline || isCapitalised(last);
   if (word.strength !== 'firm' && (isTitled || at === to) && !/^(group|actor|tool)$/.test(last.key)) return null;
   return { role: word.role, strength: isTitled ? 'loose' : word.strength };
@@ -124,11 +132,13 @@ export function cueBefore({ tokens, isHeadline }: Passage, from: number): Cue | 
 
 /** The nearest noun before "dubbed" says what was named. A file or a campaign is no threat. */
 function namedThing(tokens: readonly Token[], verb: number): Cue | null {
-  for (let to = verb; to > Math.max(0, verb - NAMING_REACH) && !opensSentence(tokens, to); to -= 1) {
+  // Anything can be "named" or "called", so there the noun must be next to the verb.
+  const isEveryday = /^(named|called)$/.test(keyAt(tokens, verb)) && !/^(we|have|has|,)$/.test(keyAt(tokens, verb - 1));
+  for (let to = verb; to > Math.max(0, verb - (isEveryday ? 2 : NAMING_REACH)) && !opensSentence(tokens, to); to -= 1) {
     const word = phraseBefore(ROLE_WORDS, tokens, to)?.values[0];
     if (!word) continue;
     if (word.role === 'other') return null;
-    const isSure = word.strength === 'firm' || !/^(named|called)$/.test(keyAt(tokens, verb));
+    const isSure = word.strength === 'firm' || !isEveryday;
     return { role: word.role, strength: isSure ? 'naming' : 'firm' };
   }
   return null;
@@ -140,7 +150,11 @@ export function malwareTypesBeside(tokens: readonly Token[], from: number, to: n
 }
 
 /** How the tokens between two names tie them: as two names of one thing, or as items of a list. */
-export function tieBetween(tokens: readonly Token[], from: number, to: number): 'alias' | 'list' | null {
+export function tieBetween(
+  tokens: readonly Token[],
+  from: number,
+  to: number,
+): 'alias' | 'comma' | 'conjunction' | null {
   if (to - from > 10 || to === from) return null;
   const end = skipQuotesBack(tokens, to);
   const alias = phraseBefore(ALIAS, tokens, end);
@@ -151,5 +165,6 @@ export function tieBetween(tokens: readonly Token[], from: number, to: number): 
     return between.every(isAside) ? 'alias' : null;
   }
   const joins = between.slice(isTypeWord(between, 0) ? 1 : 0, between.at(-1)?.key === 'the' ? -1 : undefined);
-  return joins.length > 0 && joins.every(({ key }) => LIST_JOINS.has(key)) ? 'list' : null;
+  if (joins.length === 0 || !joins.every(({ key }) => LIST_JOINS.has(key))) return null;
+  return joins.some(({ key }) => key === 'and' || key === 'or') ? 'conjunction' : 'comma';
 }

@@ -136,9 +136,14 @@ describe('names that the library lacks', () => {
     'The tactic TA0001 came first.',
     'The gang listed Vorlax on its leak site.',
     'It turns on BitLocker.',
+    'According to Vorlax, a ransomware gang stole the files.',
+    'Hackers backdoor Vorlax with a fake update.',
+    'The malware reached a tourist named Ivo Vorlax.',
+    'Read the Joint Ransomware Guide before you pay.',
   ])('%j introduces none', (text) => expect(found(text)).toEqual([]));
 
-  test('a list of known names lends its type', () => {
+  test('a list of known names lends its type, and a comma alone does not', () => {
+    expect(found('According to VorLax, Emotet is back.')).toEqual(['malware:Emotet']);
     expect(found('We saw Emotet, Vorlax and LockBit.')).toContain('new malware:Vorlax');
   });
 

@@ -7,7 +7,7 @@ import { isStylised } from './words.ts';
 
 const SHORT = 4;
 
-const isTool = ({ malwareTypes }: KnownThreat) => malwareTypes.includes('tool');
+export const isTool = ({ malwareTypes }: KnownThreat) => malwareTypes.includes('tool');
 export const isRansomware = ({ malwareTypes }: KnownThreat) => malwareTypes.includes('ransomware');
 
 /** Whether the name could hardly mean anything else, however the text goes on. */
@@ -24,18 +24,21 @@ function speaksForItself(sighting: Sighting, { threat, as, spelling, curated }: 
   if (key.length <= SHORT) return isMain && key.length === SHORT && capitalised > 0 && !isTool(threat);
   if (isMain || threat.type === 'vulnerability') return capitalised > 0 || key.length > SHORT + 1;
   if (capitalised === 0 || (as === 'stem' && !curated)) return false;
-  if ([...spellings].some(isStylised) || spelling.includes(' ')) return true;
+  const isStriking = [...spellings].some(isStylised) || spelling.includes(' ');
+  if (isStriking && (curated || as === 'name' || threat.type === 'malware')) return true;
   // Actors' aliases are often borrowed from minerals, products and the like.
-  if (threat.type === 'threat-actor') return sighting.amidAttackers === true && (curated || as === 'name' || count > 1);
+  if (threat.type === 'threat-actor')
+    return sighting.amidAttackers === true && (curated || isStriking || as === 'name' || count > 1);
   return proper > 0 && (curated || threat.catalogues.length > 1 || count > 1);
 }
 
 function isConfirmed(
-  { votes, kind, isProgram, introducedAs, proper }: Sighting,
+  { key, votes, kind, isProgram, introducedAs, proper }: Sighting,
   { threat, as, curated }: Bearer,
 ): boolean {
-  if (kind === 'filler' || (kind === 'common' && as === 'stem' && !(curated && proper > 0))) return false;
-  if (kind === 'taken') return curated && !isTool(threat) && votes[threat.type] > 0;
+  if (kind === 'filler' || (as === 'stem' && (kind === 'common' || key.length <= SHORT) && !(curated && proper > 0)))
+    return false;
+  if (kind === 'taken') return curated && as !== 'stem' && !isTool(threat) && votes[threat.type] > 0;
   if (isProgram && isTool(threat)) return true;
   const isGang = isRansomware(threat) && votes['threat-actor'] > 0;
   return (votes[threat.type] > 0 || isGang) && (kind === 'coined' || curated || introducedAs !== undefined);
@@ -109,7 +112,10 @@ export function identify(sightings: Sighting[], hinted: ReadonlySet<KnownThreat>
       hinted.has(threat) || (namers.get(threat)?.some((namer) => namer.sighting !== sighting) ?? false);
     const { kind, capitalised, bearers, listedWith } = sighting;
     const canBeName = kind === 'coined' || (capitalised > 0 && kind !== 'filler' && kind !== 'taken');
-    const inCompany = capitalised > 0 && [...listedWith].some((other) => sure.has(other));
+    const inCompany =
+      capitalised > 0 &&
+      bearers.some(({ as, curated }) => curated || as !== 'stem') &&
+      [...listedWith].some((other) => sure.has(other));
     if (sure.has(sighting) || (canBeName && inCompany)) identified.set(sighting, meanings(sighting, isNamed));
     else if (canBeName && (kind === 'coined' || sighting.proper > 0)) {
       const named = bearers.map(({ threat }) => threat).filter(isNamed);

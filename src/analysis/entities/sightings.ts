@@ -1,28 +1,18 @@
 import { isCapitalised, type Token } from '../text/tokens.ts';
-import {
-  type Cue,
-  cueAfter,
-  cueBefore,
-  isQuoted,
-  isTypeWord,
-  malwareTypesBeside,
-  opensSentence,
-  type Role,
-  tieBetween,
-} from './cues.ts';
-import data from './data/cues.json' with { type: 'json' };
+import { cueAfter, cueBefore, isTypeWord, malwareTypesBeside, opensSentence, type Role, tieBetween } from './cues.ts';
 import type { Bearer, NameIndex } from './dictionary.ts';
+import { endsAsMalware, introduces, isNameEnding, isTelling } from './introductions.ts';
 import type { Passage } from './passages.ts';
 import { isNumbered, type Span, spanAt } from './spans.ts';
-import { isPlace, isStylised, kindOfWord, type WordKind, wordSet } from './words.ts';
+import { isPlace, isStylised, kindOfWord, type NameKind } from './words.ts';
 
 /** All that a text shows of one name. */
 export interface Sighting {
   key: string;
   name: string;
   bearers: readonly Bearer[];
-  /** What it would be if it were no threat. A `phrase` is several ordinary words. */
-  kind: WordKind | 'phrase';
+  /** What it would be if it were no threat. */
+  kind: NameKind;
   spellings: Set<string>;
   count: number;
   /** Mentions with a capital letter. */
@@ -39,6 +29,8 @@ export interface Sighting {
   /** Some mention stands near words about attackers. */
   amidAttackers?: boolean;
   listedWith: Set<Sighting>;
+  /** Tied to a neighbour by more than a comma, which also parts clauses. */
+  isConjoined?: boolean;
   aliasOf?: Sighting;
 }
 
@@ -46,15 +38,10 @@ export const MAX_MENTIONS = 10;
 /** Names that the library lacks are no longer collected past this many, unless the text explains them. */
 const MAX_UNEXPLAINED = 2000;
 const MAX_SIGHTINGS = 10_000;
-const ADJECTIVE = /..(?:ed|ing|al|ive|ous|ic|ful|less|ble|ary)$/;
 const ACTOR_TALK = /\b(?:group|actor|hack|APT|attack|attribut|campaign|espionage|gang|backed|linked|sponsored|target)/i;
 const TALK_REACH = 120;
-const NAME_ENDINGS = wordSet(data.nameEndings);
-const COINED_ENDING = new RegExp(
-  `^[A-Z][A-Za-z\\d]*[a-z\\d](?:RAT|${[...NAME_ENDINGS].map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('|')})$`,
-);
 
-function kindOf({ key, spelling, from, to, within }: Span, tokens: readonly Token[]): Sighting['kind'] {
+function kindOf({ key, spelling, from, to, within }: Span, tokens: readonly Token[]): NameKind {
   if (isNumbered(key)) return 'coined';
   const words = tokens.slice(from, to);
   if (words.length === 1 || within) {
@@ -65,23 +52,6 @@ function kindOf({ key, spelling, from, to, within }: Span, tokens: readonly Toke
   const kinds = words.flatMap((word) => (word.isWord && !/^\d+$/.test(word.key) ? kindOfWord(word.key) : []));
   if (isPlace(words) || kinds.every((kind) => kind === 'taken' || kind === 'filler')) return 'taken';
   return kinds.includes('coined') ? 'coined' : 'phrase';
-}
-
-/** Whether a cue is reason enough to take an unknown span for a name. */
-function introduces(cue: Cue, span: Span, kind: Sighting['kind'], passage: Passage, isAfter: boolean): boolean {
-  const words = passage.tokens.slice(span.from, span.to);
-  if (cue.strength === 'loose' || cue.role === 'vulnerability' || kind === 'taken' || kind === 'filler') return false;
-  if (passage.tokens[span.to]?.hyphenated || /^[_\\=]$/.test(passage.tokens[span.to]?.key ?? '')) return false;
-  if (cue.strength === 'naming') return true;
-  if (cue.strength === 'fair' && kind !== 'coined') return false;
-  if (words.some((word) => kindOfWord(word.key) === 'taken' || isPlace([word]))) return false;
-  if (!isAfter && passage.tokens[span.to]?.key === "'s") return false;
-  if (kind === 'coined') return !/^[A-Z\d]{1,4}s?$/.test(span.spelling);
-  const next = passage.tokens[span.to];
-  const isTitled = next && isCapitalised(next) && !NAME_ENDINGS.has(next.key);
-  if (words[0]?.hyphenated || (words.length === 1 && ADJECTIVE.test(span.key))) return false;
-  if (isQuoted(passage.tokens, span.from) && next?.isWord) return false;
-  return isAfter && !isTitled && !passage.isHeadline && !opensSentence(passage.tokens, span.from);
 }
 
 function isProper({ tokens, isHeadline }: Passage, { from, to }: Span): boolean {
@@ -105,12 +75,25 @@ function isInCode({ text, tokens }: Passage, { from, to }: Span): boolean {
   );
 }
 
+const firstSighting = ({ key, spelling, bearers }: Span, kind: NameKind): Sighting => ({
+  key,
+  name: spelling,
+  bearers,
+  kind,
+  spellings: new Set(),
+  count: 0,
+  capitalised: 0,
+  proper: 0,
+  votes: { 'threat-actor': 0, malware: 0, vulnerability: 0 },
+  listedWith: new Set(),
+});
+
 function note(sightings: Map<string, Sighting>, passage: Passage, span: Span): Sighting | undefined {
   const { tokens } = passage;
   const { key, spelling, bearers } = span;
   const hasCapital = spelling !== spelling.toLowerCase();
   let sighting = sightings.get(key);
-  const after = cueAfter(passage, span.to);
+  const after = cueAfter(passage, span.from, span.to);
   // Most matches are everyday words that some catalogue happens to list.
   if (!hasCapital && !span.within && after?.strength !== 'naming' && kindOfWord(key) !== 'coined') return undefined;
   if (isInCode(passage, span)) return undefined;
@@ -119,20 +102,7 @@ function note(sightings: Map<string, Sighting>, passage: Passage, span: Span): S
   if (!sighting) {
     const isExplained = after || before || span.scheme;
     if (bearers.length === 0 && sightings.size >= (isExplained ? MAX_SIGHTINGS : MAX_UNEXPLAINED)) return undefined;
-    const votes = { 'threat-actor': 0, malware: 0, vulnerability: 0 };
-    const [spellings, listedWith] = [new Set<string>(), new Set<Sighting>()];
-    sighting = {
-      key,
-      name: spelling,
-      bearers,
-      kind,
-      spellings,
-      count: 0,
-      capitalised: 0,
-      proper: 0,
-      votes,
-      listedWith,
-    };
+    sighting = firstSighting(span, kind);
     sightings.set(key, sighting);
   }
   if (kind === 'coined') sighting.kind = kind;
@@ -148,25 +118,18 @@ function note(sightings: Map<string, Sighting>, passage: Passage, span: Span): S
   if (sighting.spellings.size < MAX_MENTIONS) sighting.spellings.add(spelling);
 
   const cue = before?.strength === 'naming' ? before : (after ?? before);
-  // A word that is capitalised anyway, or not at all, needs more than a loose cue: "New Tool", "red team members".
-  const isChance = kind !== 'coined' && (!hasCapital || passage.isHeadline || opensSentence(tokens, span.from));
-  if (cue && !(isChance && cue.strength !== 'naming' && (cue.strength !== 'firm' || cue === before))) {
+  const setting = { passage, span, kind, isAfter: cue === after };
+  if (cue && isTelling(cue, setting)) {
     sighting.votes[cue.role] += 1;
     if (cue.ownsMalware) sighting.votes.malware += 1;
     const isEnough = cue.strength !== 'fair' || sighting.votes[cue.role] > 1;
-    if (isEnough && introduces(cue, span, kind, passage, cue === after)) sighting.introducedAs ??= cue.role;
+    const outvotes = !sighting.introducedAs || sighting.votes[cue.role] > sighting.votes[sighting.introducedAs];
+    if (isEnough && outvotes && introduces(cue, setting)) sighting.introducedAs = cue.role;
   }
   if (span.scheme === 'numbered' || (span.scheme && isProper(passage, span))) sighting.introducedAs = 'threat-actor';
-  // Honest code has its loaders and loggers too, which a report seldom names twice.
-  if (
-    kind === 'coined' &&
-    COINED_ENDING.test(spelling) &&
-    (sighting.count > 1 || !/(?:Loader|Logger|Locker)$/.test(spelling))
-  ) {
-    sighting.introducedAs ??= 'malware';
-  }
+  if (kind === 'coined' && endsAsMalware(spelling, sighting.count)) sighting.introducedAs ??= 'malware';
   const ending = tokens[span.to];
-  if (ending && isCapitalised(ending) && NAME_ENDINGS.has(ending.key) && sighting.spellings.size < MAX_MENTIONS) {
+  if (ending && isNameEnding(ending) && sighting.spellings.size < MAX_MENTIONS) {
     sighting.spellings.add(`${spelling} ${ending.text}`);
   }
   return sighting;
@@ -184,6 +147,8 @@ export function noteSightings(sightings: Map<string, Sighting>, passage: Passage
     const aliasOf = tie === 'alias' ? last?.sighting : tie ? last?.aliasOf : undefined;
     if (aliasOf !== sighting) sighting.aliasOf ??= aliasOf;
     if (last && tie) {
+      sighting.isConjoined ||= tie === 'conjunction';
+      last.sighting.isConjoined ||= tie === 'conjunction';
       sighting.listedWith.add(last.sighting);
       last.sighting.listedWith.add(sighting);
     }

@@ -54,6 +54,7 @@ export function longestAt(
       else break;
       continue;
     }
+    if (token.key.endsWith('.exe') && at === from) break;
     key += nameKey(token.key);
     const bearers = index.get(key);
     if (!bearers) break;
@@ -91,7 +92,7 @@ function schemeAt(passage: Passage, from: number): Span | null {
   if (!second || !isCapitalised(second) || /filler|taken/.test(kindOfWord(first.key))) return null;
   const isEarth = FIRST_WORDS.has(first.key) && kindOfWord(second.key) === 'coined';
   if (!isEarth && !LAST_WORDS.has(second.key)) return null;
-  if (cueAfter(passage, from + 2)?.role === 'malware') return null;
+  if (cueAfter(passage, from, from + 2)?.role === 'malware') return null;
   return { ...spanOf(passage, from, from + 2), ...(!isHeadline && { scheme: 'worded' }) };
 }
 
@@ -125,6 +126,8 @@ function capitalisedAt(passage: Passage, from: number, names: NameIndex): Span |
     return spanOf(passage, from, to);
   }
   while (to <= from + MAX_WORDS && isPart(tokens[to], to) && (quoted || !isHeadline || tokens[to]?.hyphenated)) {
+    // A stylised word is a whole name.
+    if (!quoted && [tokens[to - 1], tokens[to]].some((token) => isStylised(token?.text ?? ''))) break;
     const known = quoted ? null : longestAt(passage, to, names, hasBearers);
     if (known && (!isWordy(known) || (isTypeWord(tokens, known.to) && opensSentence(tokens, from)))) break;
     to += 1;

@@ -1,6 +1,6 @@
 import type { Role } from './cues.ts';
 import { type Dictionary, enterName, type NameIndex } from './dictionary.ts';
-import { identify, isRansomware } from './known-names.ts';
+import { identify, isRansomware, isTool } from './known-names.ts';
 import { nameKey } from './name-key.ts';
 import { type Passage, readPassages } from './passages.ts';
 import { MAX_MENTIONS, noteSightings, type Sighting } from './sightings.ts';
@@ -37,7 +37,7 @@ function noteHints(spellings: Map<string, Set<string>>, passage: Passage, index:
 
 /** The catalogues list most ransomware gangs only under their malware, so the gang itself may be a new name. */
 function entitiesOf(sighting: Sighting, threats: KnownThreat[]): FoundEntity[] {
-  const { key, votes, introducedAs, spellings, count, bearers } = sighting;
+  const { votes, introducedAs, spellings, count, bearers } = sighting;
   const known = threats.map((threat) => entityOf(threat, spellings));
   const isGang =
     introducedAs === 'threat-actor' &&
@@ -45,7 +45,7 @@ function entitiesOf(sighting: Sighting, threats: KnownThreat[]): FoundEntity[] {
     (votes['threat-actor'] >= count || threats.some(isRansomware)) &&
     bearers.every(({ threat }) => threat.type !== 'threat-actor');
   if (!isGang) return known;
-  const name = threats.find((threat) => nameKey(threat.name) === key)?.name ?? sighting.name;
+  const name = threats[0]?.name ?? sighting.name;
   const gang: FoundEntity = { type: 'threat-actor', name, externalId: null, mentions: [...spellings] };
   return votes.malware > 0 ? [gang, ...known] : [gang];
 }
@@ -54,7 +54,7 @@ const couldBeName = ({ kind, key, capitalised, name }: Sighting) =>
   kind === 'coined' &&
   capitalised > 0 &&
   key.length >= LEAST_NAME_LENGTH &&
-  !/ .* |^CVE|^[A-Z]{1,2}\d+$|^[\dA-Fa-f]+$|^[A-Z]{4}s?$/.test(name);
+  !/ .* |^\d|^CVE|^[A-Z]{1,2}\d+$|^[\dA-Fa-f]+$|^[A-Z]{4}s?$/.test(name);
 
 /** The entities of the names that the library lacks. They are added to `entities`, from which lists take their type. */
 function addNewNames(entities: Map<Sighting, FoundEntity[]>, unknown: Sighting[]): void {
@@ -74,9 +74,13 @@ function addNewNames(entities: Map<Sighting, FoundEntity[]>, unknown: Sighting[]
         same.map((entity) => ({ ...entity, mentions: [...spellings] })),
       );
     } else if (!entities.has(sighting) && couldBeName(sighting) && sighting.proper > 0) {
-      const types = [...listedWith].flatMap((other) => entities.get(other)?.[0]?.type ?? []);
+      // What is listed with honest tools is as a rule a product.
+      const company = [...listedWith].filter(({ bearers }) => !bearers.some(({ threat }) => isTool(threat)));
+      const types = company.flatMap((other) => entities.get(other)?.[0]?.type ?? []);
       const [type] = types;
-      const isAlike = types.every((other) => other === type) && (types.length > 1 || isStylised(sighting.name));
+      const isAlike =
+        types.every((other) => other === type) &&
+        (types.length > 1 || (sighting.isConjoined && isStylised(sighting.name)));
       if (isAlike && (type === 'malware' || type === 'threat-actor')) add(sighting, type);
     }
   }

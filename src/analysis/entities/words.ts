@@ -8,6 +8,9 @@ import data from './data/words.json' with { type: 'json' };
 /** What a word means when it is not a threat's name. `taken` is a product, person, place or term of the trade. */
 export type WordKind = 'filler' | 'taken' | 'common' | 'rare' | 'coined';
 
+/** A `phrase` is several ordinary words. */
+export type NameKind = WordKind | 'phrase';
+
 // SCOWL's size classes, from the most used words to the least.
 const SIZES = { rare: [40, 50, 55, 60], common: [10, 20, 35] };
 
@@ -46,7 +49,8 @@ export function kindOfWord(key: string): WordKind {
   if (listed) return listed;
   if (key.includes("'")) return 'filler';
   const root = DERIVED.exec(key)?.[1];
-  return root && kinds.has(root) ? 'common' : 'coined';
+  if (root && kinds.has(root)) return 'common';
+  return key.endsWith('er') && kinds.get(key.slice(0, -2)) === 'common' ? 'rare' : 'coined';
 }
 
 export const isPlace = (tokens: readonly Token[]) =>
