@@ -38,6 +38,9 @@ const LIST_JOINS = wordSet(', and or / &');
 const SENTENCE_ENDS = wordSet('. ! ? : | # - + • – —');
 const EXAMPLES = wordSet('including like as such include includes');
 const PREPOSITIONS = wordSet('of for in to with at by on per from');
+const LEGAL_FORMS = wordSet('ltd llc llp plc gmbh corp corporation holdings');
+const LEAK_SITE = /^[^\n;]* its (\w+ ){0,3}leak site/;
+const CLAIM_REACH = 200;
 const VERSION = /^v?\d{1,2}(\.\d+)*$/;
 const LONGEST_PHRASE = 4;
 const NAMING_REACH = 16;
@@ -74,8 +77,8 @@ export function cueAfter({ tokens, text }: Passage, from: number, to: number): C
   let at = to;
   while (at < to + 3 && (QUOTES.has(keyAt(tokens, at)) || VERSION.test(keyAt(tokens, at)))) at += 1;
   if (CLAIMS.has(keyAt(tokens, at))) {
-    const rest = text.slice(tokens[at]?.end, (tokens[at]?.end ?? 0) + 200);
-    if (/^[^\n;]* its (\w+ ){0,3}leak site/.test(rest)) return { role: 'threat-actor', strength: 'naming' };
+    const rest = text.slice(tokens[at]?.end, (tokens[at]?.end ?? 0) + CLAIM_REACH);
+    if (LEAK_SITE.test(rest)) return { role: 'threat-actor', strength: 'naming' };
     return /^ (responsibility|(\w+ ){0,2}(attack|breach|hack))/i.test(rest)
       ? { role: 'threat-actor', strength: 'loose' }
       : null;
@@ -89,7 +92,8 @@ export function cueAfter({ tokens, text }: Passage, from: number, to: number): C
   const word = match?.values[0];
   if (!match || !word || word.role === 'other') return null;
   // In "the Acme ransomware attack" the name is as often the victim's, and capitals throughout mark a rule or a banner.
-  const isDoubtful = INCIDENTS.has(keyAt(tokens, match.to)) || /^[A-Z]{5,}$/.test(tokens[at]?.text ?? '');
+  // "Acme Group" is a company.
+  const isDoubtful = INCIDENTS.has(keyAt(tokens, match.to)) || /^(?:[A-Z]{5,}|Group)$/.test(tokens[at]?.text ?? '');
   const ownsMalware = word.role === 'threat-actor' && keyAt(tokens, at) === 'ransomware';
   return { role: word.role, strength: isDoubtful ? 'loose' : word.strength, ownsMalware };
 }
@@ -142,6 +146,14 @@ function namedThing(tokens: readonly Token[], verb: number): Cue | null {
     return { role: word.role, strength: isSure ? 'naming' : 'firm' };
   }
   return null;
+}
+
+/** A company by its legal form, or what a gang listed, is no threat even if one has the same name. */
+export function isVictim({ tokens, text }: Passage, from: number, to: number): boolean {
+  if (LEGAL_FORMS.has(keyAt(tokens, keyAt(tokens, to) === ',' ? to + 1 : to))) return true;
+  const verb = keyAt(tokens, from - 1) === 'the' ? from - 2 : from - 1;
+  const start = tokens[from]?.start ?? 0;
+  return keyAt(tokens, verb) === 'listed' && LEAK_SITE.test(text.slice(start, start + CLAIM_REACH));
 }
 
 /** The kinds of malware that the words next to a name speak of. */

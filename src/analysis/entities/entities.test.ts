@@ -50,6 +50,7 @@ describe('names in the library', () => {
     ['It was apt-29.', 'threat-actor:APT29'],
     ['COZY BEAR’s lures changed.', 'threat-actor:APT29'],
     ['Investigators blame Lazarus for the attack.', 'threat-actor:Lazarus Group'],
+    ['The attackers ran cobalt strike.', 'malware:Cobalt Strike'],
     ['They ran CobaltStrike.', 'malware:Cobalt Strike'],
     ['Title\nThey stayed in the network for many weeks and then ran Cobalt\nStrike there.', 'malware:Cobalt Strike'],
     ['Detected as Win32/Emotet.A today.', 'malware:Emotet'],
@@ -69,6 +70,7 @@ describe('names in the library', () => {
     'The Royal Mail ransomware attack delayed parcels.',
     'Hackers Play Games With Net Neutrality',
     'It runs on Windows 10 only.',
+    'Emotet Ltd sells pumps.',
     'See https://example.com/blog/emotet for more.',
   ])('%j names nothing', (text) => expect(found(text)).toEqual([]));
 
@@ -99,6 +101,11 @@ describe('names in the library', () => {
     expect(found('The Akira encryptor is in Rust.')).toEqual(['malware:Akira']);
     expect(found('The Akira ransomware gang wants money.')).toEqual(['gang:Akira', 'malware:Akira']);
     expect(found('play listed Acme, Inc. on its leak site.')).toEqual(['new threat-actor:Play']);
+  });
+
+  test('the victim of a leak post is no threat, whatever its name', () => {
+    expect(found('akira: Vorlax Group\nakira listed Vorlax Group on its leak site.')).toEqual(['gang:Akira']);
+    expect(found('akira: Lazarus\nakira listed Lazarus on its leak site.')).toEqual(['gang:Akira']);
   });
 
   test('a nickname is the same entity as its CVE, and may cover a chain', () => {

@@ -15,7 +15,8 @@ function speaksForItself(sighting: Sighting, { threat, as, spelling, curated }: 
   const { kind, key, capitalised, proper, spellings, count } = sighting;
   const isMain = curated && as === 'name';
   if (kind === 'phrase') {
-    const isSpacedAlike = /[ -]/.test(spelling) && capitalised > 0 && as !== 'stem';
+    const isNoticeable = capitalised > 0 || (sighting.amidAttackers === true && !/^the /i.test(spelling));
+    const isSpacedAlike = /[ -]/.test(spelling) && isNoticeable && as !== 'stem';
     return (isSpacedAlike && (curated || (proper > 0 && threat.type === 'threat-actor'))) || (isMain && proper > 0);
   }
   if (kind === 'rare') return isMain && proper > 0;

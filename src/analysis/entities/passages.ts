@@ -10,7 +10,7 @@ export interface Passage {
 }
 
 // Links and emphasis would stand between a name and its cue, and a name inside an address is no mention.
-const MARKUP = /\]\([^\s()]{0,500}\)|\bh[tx]{2}ps?\S*|\*+|\\(?=_)|\[(?=\p{L})/gu;
+const MARKUP = /\]\([^\s()]{0,500}\)|\bh[tx]{2}ps?\S*|\*+|\\(?=_)|\[(?=[A-Za-z])/g;
 const MAX_LENGTH = 20_000;
 const WRAP_WIDTH = { least: 50, most: 140 };
 const LEAST_HEADLINE_WORDS = 3;
@@ -32,7 +32,7 @@ export function* readPassages(whole: string): Generator<Passage> {
 
 function isWrapped(line: string): boolean {
   if (line.length < WRAP_WIDTH.least || line.length > WRAP_WIDTH.most) return false;
-  return /[\p{L},]\s*$/u.test(line) && / \p{Ll}{5}/u.test(line);
+  return /[\p{L},]/u.test(line.trimEnd().slice(-1)) && / [a-z]{5}/.test(line);
 }
 
 function passageOf(written: string): Passage {

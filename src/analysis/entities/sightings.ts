@@ -1,5 +1,14 @@
 import { isCapitalised, type Token } from '../text/tokens.ts';
-import { cueAfter, cueBefore, isTypeWord, malwareTypesBeside, opensSentence, type Role, tieBetween } from './cues.ts';
+import {
+  cueAfter,
+  cueBefore,
+  isTypeWord,
+  isVictim,
+  malwareTypesBeside,
+  opensSentence,
+  type Role,
+  tieBetween,
+} from './cues.ts';
 import type { Bearer, NameIndex } from './dictionary.ts';
 import { endsAsMalware, introduces, isNameEnding, isTelling } from './introductions.ts';
 import type { Passage } from './passages.ts';
@@ -24,6 +33,7 @@ export interface Sighting {
   /** The role for which the text gives enough reason even if the library lacks the name. */
   introducedAs?: Role;
   isProgram?: boolean;
+  isVictim?: boolean;
   /** What the type words beside it say, kept only for a name that several entries share. */
   malwareTypes?: Set<string>;
   /** Some mention stands near words about attackers. */
@@ -93,9 +103,11 @@ function note(sightings: Map<string, Sighting>, passage: Passage, span: Span): S
   const { key, spelling, bearers } = span;
   const hasCapital = spelling !== spelling.toLowerCase();
   let sighting = sightings.get(key);
-  const after = cueAfter(passage, span.from, span.to);
   // Most matches are everyday words that some catalogue happens to list.
-  if (!hasCapital && !span.within && after?.strength !== 'naming' && kindOfWord(key) !== 'coined') return undefined;
+  const isEveryday = !hasCapital && !span.within && kindOfWord(key) !== 'coined';
+  if (isEveryday && tokens[span.to]?.key !== 'listed') return undefined;
+  const after = cueAfter(passage, span.from, span.to);
+  if (isEveryday && after?.strength !== 'naming') return undefined;
   if (isInCode(passage, span)) return undefined;
   const before = cueBefore(passage, span.from);
   const kind = kindOf(span, tokens);
@@ -113,6 +125,7 @@ function note(sightings: Map<string, Sighting>, passage: Passage, span: Span): S
   for (const type of bearers.length > 1 ? malwareTypesBeside(tokens, span.from, span.to) : []) {
     sighting.malwareTypes = (sighting.malwareTypes ?? new Set()).add(type);
   }
+  sighting.isVictim ||= isVictim(passage, span.from, span.to);
   if (span.within === 'file') sighting.isProgram = true;
   if (span.within === 'detection') sighting.votes.malware += 1;
   if (sighting.spellings.size < MAX_MENTIONS) sighting.spellings.add(spelling);

@@ -2,7 +2,7 @@ import { isCapitalised, type Token } from '../text/tokens.ts';
 import { cueAfter, isQuoted, isTypeWord, opensSentence } from './cues.ts';
 import schemes from './data/schemes.json' with { type: 'json' };
 import type { Bearer, NameIndex } from './dictionary.ts';
-import { nameKey } from './name-key.ts';
+import { isPlainKey, nameKey } from './name-key.ts';
 import type { Passage } from './passages.ts';
 import { isStylised, kindOfWord, wordSet } from './words.ts';
 
@@ -34,7 +34,8 @@ const PLATFORMS = wordSet('win32 win64 w32 msil osx androidos');
 export const isNumbered = (key: string) => NUMBERED.test(key) && !NOT_AN_ACTOR.test(key);
 
 function spanOf({ text, tokens }: Passage, from: number, to: number, bearers: readonly Bearer[] = []): Span {
-  const spelling = text.slice(tokens[from]?.start, tokens[to - 1]?.end).replace(/\s+/g, ' ');
+  const written = text.slice(tokens[from]?.start, tokens[to - 1]?.end);
+  const spelling = to - from > 1 ? written.replace(/\s+/g, ' ') : written;
   return { from, to, key: nameKey(spelling), spelling, bearers };
 }
 
@@ -54,8 +55,7 @@ export function longestAt(
       else break;
       continue;
     }
-    if (token.key.endsWith('.exe') && at === from) break;
-    key += nameKey(token.key);
+    key += isPlainKey(token.key) ? token.key : nameKey(token.key);
     const bearers = index.get(key);
     if (!bearers) break;
     if (isName(key, bearers)) span = spanOf(passage, from, at + 1, bearers);
@@ -70,6 +70,7 @@ const isWordy = ({ key }: Span) => kindOfWord(key) !== 'coined';
 /** Catalogues often list one family twice, as "Foo" and as "Foo ransomware". The bare name stands for both. */
 function knownAt(passage: Passage, from: number, names: NameIndex): Span | null {
   const span = longestAt(passage, from, names, hasBearers);
+  if (span?.spelling.endsWith('.exe') && !span.bearers.some(({ spelling }) => spelling.includes('.'))) return null;
   if (!span || span.to - from < 2 || !isTypeWord(passage.tokens, span.to - 1)) return span;
   const bare = spanOf(passage, from, span.to - 1);
   const bearers = names.get(bare.key)?.filter(({ as }) => as !== 'stem') ?? [];
@@ -89,7 +90,8 @@ function schemeAt(passage: Passage, from: number): Span | null {
       if (isNumbered(span.key) && !isSpaced) return { ...span, scheme: 'numbered' };
     }
   }
-  if (!second || !isCapitalised(second) || /filler|taken/.test(kindOfWord(first.key))) return null;
+  if (!second || !isCapitalised(second) || !(FIRST_WORDS.has(first.key) || LAST_WORDS.has(second.key))) return null;
+  if (/filler|taken/.test(kindOfWord(first.key))) return null;
   const isEarth = FIRST_WORDS.has(first.key) && kindOfWord(second.key) === 'coined';
   if (!isEarth && !LAST_WORDS.has(second.key)) return null;
   if (cueAfter(passage, from, from + 2)?.role === 'malware') return null;
@@ -98,8 +100,8 @@ function schemeAt(passage: Passage, from: number): Span | null {
 
 function embeddedAt({ tokens }: Passage, from: number, names: NameIndex): Span | null {
   const { text, key: written } = tokens[from] as Token;
-  const hasPlatform = from > 1 && tokens[from - 1]?.key === '/' && PLATFORMS.has(tokens[from - 2]?.key ?? '');
   if (!written.includes('.') || written.length > 2 * MAX_WORD_LENGTH) return null;
+  const hasPlatform = from > 1 && tokens[from - 1]?.key === '/' && PLATFORMS.has(tokens[from - 2]?.key ?? '');
   const isFile = written.endsWith('.exe');
   const spelling = isFile ? text.slice(0, -4) : DETECTION.exec(text)?.[1];
   if (!spelling || (!isFile && !hasPlatform && text.startsWith(spelling) && !/\.[A-Z]$/.test(text))) return null;

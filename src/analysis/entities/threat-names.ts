@@ -97,7 +97,7 @@ export function findThreatNames(text: string, hints: Hint[], dictionary: Diction
     if (hints.length > 0) noteHints(hintSpellings, passage, hintIndex);
   }
 
-  const sightings = [...byKey.values()];
+  const sightings = [...byKey.values()].filter(({ isVictim, introducedAs }) => !isVictim || introducedAs);
   const entries = hints.map((hint) => entryOf(hint, dictionary));
   const hinted = hints.map((hint, at): FoundEntity => {
     const entry = entries[at];
