@@ -17,6 +17,8 @@ export interface Cue {
   strength: 'loose' | 'fair' | 'firm' | 'naming';
   /** "The X ransomware gang" names both the gang and its ransomware. */
   ownsMalware?: boolean;
+  /** "Stealers such as" speaks for every name of the list that follows. */
+  opensList?: boolean;
 }
 
 type RoleWord = { role: Role | 'other'; strength: Cue['strength'] };
@@ -131,7 +133,7 @@ export function cueBefore({ tokens, isHeadline }: Passage, from: number): Cue | 
   if (/^(hackers|attackers|actors|to)$/.test(keyAt(tokens, at - 2))) return null;
   const isTitled = isHeadline || isCapitalised(last);
   if (word.strength !== 'firm' && (isTitled || at === to) && !/^(group|actor|tool)$/.test(last.key)) return null;
-  return { role: word.role, strength: isTitled ? 'loose' : word.strength };
+  return { role: word.role, strength: isTitled ? 'loose' : word.strength, opensList: at < to };
 }
 
 /** The nearest noun before "dubbed" says what was named. A file or a campaign is no threat. */

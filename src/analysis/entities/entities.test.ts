@@ -128,8 +128,8 @@ describe('names that the library lacks', () => {
     ['UNC9912 Hits Banks', 'threat-actor:UNC9912'],
     ['We saw Storm-9912 again.', 'threat-actor:Storm-9912'],
     ['We saw CL-STA-0991 again.', 'threat-actor:CL-STA-0991'],
-    ['We saw Velvet Typhoon again.', 'threat-actor:Velvet Typhoon'],
-    ['We saw Earth Vorlax again.', 'threat-actor:Earth Vorlax'],
+    ['The attack led to Velvet Typhoon again.', 'threat-actor:Velvet Typhoon'],
+    ['The attack led to Earth Vorlax again.', 'threat-actor:Earth Vorlax'],
     ['moss bears listed Acme on its leak site.', 'threat-actor:moss bears'],
   ])('%j introduces one', (text, name) => expect(found(text)).toEqual([`new ${name}`]));
 
@@ -143,6 +143,7 @@ describe('names that the library lacks', () => {
     'The tactic TA0001 came first.',
     'The gang listed Vorlax on its leak site.',
     'It turns on BitLocker.',
+    'The zoo has a Polar Bear again.',
     'According to Vorlax, a ransomware gang stole the files.',
     'Hackers backdoor Vorlax with a fake update.',
     'The malware reached a tourist named Ivo Vorlax.',
@@ -152,6 +153,10 @@ describe('names that the library lacks', () => {
   test('a list of known names lends its type, and a comma alone does not', () => {
     expect(found('According to VorLax, Emotet is back.')).toEqual(['malware:Emotet']);
     expect(found('We saw Emotet, Vorlax and LockBit.')).toContain('new malware:Vorlax');
+  });
+
+  test('a type word speaks for the whole list after it', () => {
+    expect(found('They sell stealers such as Vorlax, Quixa and Zemtor.')).toHaveLength(3);
   });
 
   test('coined names without an explanation are only possible names', () => {

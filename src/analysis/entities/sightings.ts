@@ -1,5 +1,6 @@
 import { isCapitalised, type Token } from '../text/tokens.ts';
 import {
+  type Cue,
   cueAfter,
   cueBefore,
   isTypeWord,
@@ -85,6 +86,12 @@ function isInCode({ text, tokens }: Passage, { from, to }: Span): boolean {
   );
 }
 
+/** Most matches are words in lower case that some catalogue happens to list. */
+function isEveryday(passage: Passage, { key, spelling, within, from, to }: Span): boolean {
+  if (within || spelling !== spelling.toLowerCase() || kindOfWord(key) === 'coined') return false;
+  return passage.tokens[to]?.key !== 'listed' || cueAfter(passage, from, to)?.strength !== 'naming';
+}
+
 const firstSighting = ({ key, spelling, bearers }: Span, kind: NameKind): Sighting => ({
   key,
   name: spelling,
@@ -98,18 +105,18 @@ const firstSighting = ({ key, spelling, bearers }: Span, kind: NameKind): Sighti
   listedWith: new Set(),
 });
 
-function note(sightings: Map<string, Sighting>, passage: Passage, span: Span): Sighting | undefined {
+function note(
+  sightings: Map<string, Sighting>,
+  passage: Passage,
+  span: Span,
+  before: Cue | null,
+): Sighting | undefined {
   const { tokens } = passage;
   const { key, spelling, bearers } = span;
   const hasCapital = spelling !== spelling.toLowerCase();
   let sighting = sightings.get(key);
-  // Most matches are everyday words that some catalogue happens to list.
-  const isEveryday = !hasCapital && !span.within && kindOfWord(key) !== 'coined';
-  if (isEveryday && tokens[span.to]?.key !== 'listed') return undefined;
   const after = cueAfter(passage, span.from, span.to);
-  if (isEveryday && after?.strength !== 'naming') return undefined;
   if (isInCode(passage, span)) return undefined;
-  const before = cueBefore(passage, span.from);
   const kind = kindOf(span, tokens);
   if (!sighting) {
     const isExplained = after || before || span.scheme;
@@ -139,7 +146,9 @@ function note(sightings: Map<string, Sighting>, passage: Passage, span: Span): S
     const outvotes = !sighting.introducedAs || sighting.votes[cue.role] > sighting.votes[sighting.introducedAs];
     if (isEnough && outvotes && introduces(cue, setting)) sighting.introducedAs = cue.role;
   }
-  if (span.scheme === 'numbered' || (span.scheme && isProper(passage, span))) sighting.introducedAs = 'threat-actor';
+  if (span.scheme === 'numbered' || (span.scheme && isProper(passage, span) && isAmidAttackers(passage, span))) {
+    sighting.introducedAs = 'threat-actor';
+  }
   if (kind === 'coined' && endsAsMalware(spelling, sighting.count)) sighting.introducedAs ??= 'malware';
   const ending = tokens[span.to];
   if (ending && isNameEnding(ending) && sighting.spellings.size < MAX_MENTIONS) {
@@ -150,13 +159,15 @@ function note(sightings: Map<string, Sighting>, passage: Passage, span: Span): S
 
 /** Adds what a passage shows of each name to the sightings, which are kept by name key. */
 export function noteSightings(sightings: Map<string, Sighting>, passage: Passage, names: NameIndex): void {
-  let last: { sighting: Sighting; to: number; aliasOf?: Sighting } | undefined;
+  let last: { sighting: Sighting; to: number; aliasOf?: Sighting; listCue: Cue | null } | undefined;
   for (let at = 0; at < passage.tokens.length; ) {
     const span = spanAt(passage, at, names);
     at = span?.to ?? at + 1;
-    const sighting = span && note(sightings, passage, span);
-    if (!span || !sighting) continue;
-    const tie = last && last.sighting !== sighting && tieBetween(passage.tokens, last.to, span.from);
+    if (!span || isEveryday(passage, span)) continue;
+    const tie = last && last.sighting.key !== span.key && tieBetween(passage.tokens, last.to, span.from);
+    const before: Cue | null = (tie && last?.listCue) || cueBefore(passage, span.from);
+    const sighting = note(sightings, passage, span, before);
+    if (!sighting) continue;
     const aliasOf = tie === 'alias' ? last?.sighting : tie ? last?.aliasOf : undefined;
     if (aliasOf !== sighting) sighting.aliasOf ??= aliasOf;
     if (last && tie) {
@@ -165,6 +176,6 @@ export function noteSightings(sightings: Map<string, Sighting>, passage: Passage
       sighting.listedWith.add(last.sighting);
       last.sighting.listedWith.add(sighting);
     }
-    last = { sighting, to: span.to, aliasOf };
+    last = { sighting, to: span.to, aliasOf, listCue: before?.opensList ? before : null };
   }
 }
