@@ -19,16 +19,22 @@ export interface Cue {
   ownsMalware?: boolean;
   /** "Stealers such as" speaks for every name of the list that follows. */
   opensList?: boolean;
+  /** "X claims attack" makes a gang of a known ransomware's name. Of any other name it may be the victim speaking. */
+  isClaim?: boolean;
 }
 
 type RoleWord = { role: Role | 'other'; strength: Cue['strength'] };
 
-const ROLE_WORDS = indexPhrases(
-  Object.entries(data.roles).flatMap(([role, lists]) =>
-    Object.entries(lists).map(([strength, phrases]) => [{ role, strength } as RoleWord, phrases] as const),
-  ),
-);
-const LEAD_INS = indexPhrases(Object.entries(data.leadIns) as [Role, string[]][]);
+/** Indexes phrases that are listed by role, then by strength. */
+const indexByRole = <T extends RoleWord>(roles: Record<string, Record<string, string[]>>) =>
+  indexPhrases(
+    Object.entries(roles).flatMap(([role, lists]) =>
+      Object.entries(lists).map(([strength, phrases]) => [{ role, strength } as T, phrases] as const),
+    ),
+  );
+
+const ROLE_WORDS = indexByRole<RoleWord>(data.roles);
+const LEAD_INS = indexByRole<Cue>(data.leadIns);
 const NAMING = indexPhrases([[true, data.naming]]);
 const ALIAS = indexPhrases([[true, data.alias]]);
 const MALWARE_TYPES = new Map(Object.entries(data.malwareTypes));
@@ -82,7 +88,7 @@ export function cueAfter({ tokens, text }: Passage, from: number, to: number): C
     const rest = text.slice(tokens[at]?.end, (tokens[at]?.end ?? 0) + CLAIM_REACH);
     if (LEAK_SITE.test(rest)) return { role: 'threat-actor', strength: 'naming' };
     return /^ (responsibility|(\w+ ){0,2}(attack|breach|hack))/i.test(rest)
-      ? { role: 'threat-actor', strength: 'loose' }
+      ? { role: 'threat-actor', strength: 'loose', isClaim: true }
       : null;
   }
   // "According to Acme, a ransomware gang did it" defines nothing.
@@ -121,7 +127,7 @@ export function cueBefore({ tokens, isHeadline }: Passage, from: number): Cue | 
   const naming = phraseBefore(NAMING, tokens, to);
   if (naming) return namedThing(tokens, naming.from);
   const [leadIn] = phraseBefore(LEAD_INS, tokens, to)?.values ?? [];
-  if (leadIn) return { role: leadIn, strength: 'fair' };
+  if (leadIn) return leadIn;
   let at = to;
   while (at > to - 2 && EXAMPLES.has(keyAt(tokens, at - 1))) at -= 1;
   if (at < to && keyAt(tokens, at - 1) === ',') at -= 1;

@@ -27,6 +27,9 @@ const CURATED = ['starter', 'mitre-attack'];
 
 const isCurated = (catalogues: string[]) => catalogues.some((name) => CURATED.includes(name));
 
+export const isTool = ({ malwareTypes }: KnownThreat) => malwareTypes.includes('tool');
+export const isRansomware = ({ malwareTypes }: KnownThreat) => malwareTypes.includes('ransomware');
+
 /** Enters a name's key and each start of it at which a writer might put a space. Returns the name's parts. */
 export function enterName(index: NameIndex, name: string): string[] {
   const parts = name.match(PARTS) ?? [];

@@ -60,6 +60,7 @@ describe('names in the library', () => {
     ['Logs from Lumma were sold.', 'malware:Lumma Stealer'],
     ['The **Play** ransomware spread.', 'malware:Play'],
     ['Cuba Ransomware Hits Utility', 'malware:Cuba'],
+    ['They used Royal on the servers.', 'malware:Royal'],
     ['They ran net.exe twice.', 'malware:Net'],
   ])('%j names its entry', (text, id) => expect(found(text)).toEqual([id]));
 
@@ -124,6 +125,8 @@ describe('names that the library lacks', () => {
     ['Vorlax is a new banking trojan.', 'malware:Vorlax'],
     ['Lures led to MossRAT.', 'malware:MossRAT'],
     ['A group that we track as Vorlax did it.', 'threat-actor:Vorlax'],
+    ['Analysts track this group as Moonlit Otter.', 'threat-actor:Moonlit Otter'],
+    ['Royal claims attack on a school.', 'threat-actor:Royal'],
     ['The threat actor Vorlax sold access.', 'threat-actor:Vorlax'],
     ['UNC9912 Hits Banks', 'threat-actor:UNC9912'],
     ['We saw Storm-9912 again.', 'threat-actor:Storm-9912'],
@@ -143,6 +146,7 @@ describe('names that the library lacks', () => {
     'The tactic TA0001 came first.',
     'The gang listed Vorlax on its leak site.',
     'It turns on BitLocker.',
+    'Vorlax claims breach was small.',
     'The zoo has a Polar Bear again.',
     'According to Vorlax, a ransomware gang stole the files.',
     'Hackers backdoor Vorlax with a fake update.',

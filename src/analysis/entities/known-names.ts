@@ -1,14 +1,11 @@
 import { groupBy } from '../../platform/collections.ts';
 import type { Role } from './cues.ts';
-import type { Bearer } from './dictionary.ts';
+import { type Bearer, isRansomware, isTool } from './dictionary.ts';
 import type { Sighting } from './sightings.ts';
 import type { KnownThreat } from './types.ts';
 import { isStylised } from './words.ts';
 
 const SHORT = 4;
-
-export const isTool = ({ malwareTypes }: KnownThreat) => malwareTypes.includes('tool');
-export const isRansomware = ({ malwareTypes }: KnownThreat) => malwareTypes.includes('ransomware');
 
 /** Whether the name could hardly mean anything else, however the text goes on. */
 function speaksForItself(sighting: Sighting, { threat, as, spelling, curated }: Bearer): boolean {

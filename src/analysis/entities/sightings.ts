@@ -10,7 +10,7 @@ import {
   type Role,
   tieBetween,
 } from './cues.ts';
-import type { Bearer, NameIndex } from './dictionary.ts';
+import { type Bearer, isRansomware, type NameIndex } from './dictionary.ts';
 import { endsAsMalware, introduces, isNameEnding, isTelling } from './introductions.ts';
 import type { Passage } from './passages.ts';
 import { isNumbered, type Span, spanAt } from './spans.ts';
@@ -145,6 +145,10 @@ function note(
     const isEnough = cue.strength !== 'fair' || sighting.votes[cue.role] > 1;
     const outvotes = !sighting.introducedAs || sighting.votes[cue.role] > sighting.votes[sighting.introducedAs];
     if (isEnough && outvotes && introduces(cue, setting)) sighting.introducedAs = cue.role;
+  }
+  if (cue?.isClaim && kind !== 'taken' && bearers.some(({ threat, curated }) => curated && isRansomware(threat))) {
+    sighting.votes['threat-actor'] += 1;
+    sighting.introducedAs = 'threat-actor';
   }
   if (span.scheme === 'numbered' || (span.scheme && isProper(passage, span) && isAmidAttackers(passage, span))) {
     sighting.introducedAs = 'threat-actor';

@@ -1,6 +1,6 @@
 import type { Role } from './cues.ts';
-import { type Dictionary, enterName, type NameIndex } from './dictionary.ts';
-import { identify, isRansomware, isTool } from './known-names.ts';
+import { type Dictionary, enterName, isRansomware, isTool, type NameIndex } from './dictionary.ts';
+import { identify } from './known-names.ts';
 import { nameKey } from './name-key.ts';
 import { type Passage, readPassages } from './passages.ts';
 import { MAX_MENTIONS, noteSightings, type Sighting } from './sightings.ts';
