@@ -4,7 +4,7 @@ import { buildWarningLists, neverBlockReason, roleOfMispList } from './warning-l
 
 const lists = structuredClone(
   buildWarningLists([
-    { name: 'ranking', role: 'popular', type: 'hostname', entries: ['Busy.example', 'dyn.example'] },
+    { name: 'ranking', role: 'popular', type: 'hostname', entries: ['Busy.example', 'dyn.example', 'example.com'] },
     { name: 'dynamic DNS', role: 'shared', type: 'hostname', entries: ['.dyn.example'] },
     {
       name: 'resolvers',
@@ -31,6 +31,13 @@ test.each(['tenant.dyn.example', 'https://busy.example/u/run.ps1', '192.0.2.128'
   '%s can still be malicious',
   (value) => expect(verdictOf(value)).toBe('MALICIOUS'),
 );
+
+test.each(['example.com', 'relay.example.com'])('%s stays an ordinary value when a ranking lists it', (value) => {
+  const report = { title: '', text: `The config names ${value} as its fallback.` };
+  const { indicators } = extractIndicators(report, lists);
+  expect(indicators).toMatchObject([{ value }]);
+  expect(indicators).toEqual(extractIndicators(report, buildWarningLists([])).indicators);
+});
 
 test('an address that many sites share is only suspicious', () => {
   expect(verdictOf('198.51.100.9')).toBe('SUSPICIOUS');

@@ -51,6 +51,9 @@ export function roleOfMispList(folder: string): ListRole | null {
   return LIST_ROLES.find((role) => mispRoles[role].includes(folder)) ?? null;
 }
 
+/** Rankings of sites hold these, but people try the service with them. */
+const RANKED_EXAMPLE = /(?:^|\.)example\.(?:com|net|org)\.?$/;
+
 /** The built-in entries are always included. Entries that cannot be read are skipped. */
 export function buildWarningLists(lists: readonly WarningList[]): WarningLists {
   const roles = LIST_ROLES.map((role) => {
@@ -61,7 +64,7 @@ export function buildWarningLists(lists: readonly WarningList[]): WarningLists {
       const name = entry.trim().toLowerCase();
       const range = keyRange(name);
       if (range) ranges.push(range);
-      else names.add(name.replace(/^\*?\.|\.$/g, ''));
+      else if (!RANKED_EXAMPLE.test(name)) names.add(name.replace(/^\*?\.|\.$/g, ''));
     }
     const merged = mergeRanges(ranges);
     return {
