@@ -3,11 +3,13 @@ import { invalid } from '../../platform/errors.ts';
 import { checkTextSize } from './limits.ts';
 
 const tags = (names: string) => new Set(names.split(' '));
-const UNSEEN = tags('script style template svg title select button');
+const UNSEEN = tags('script style template svg title select');
 const PARAGRAPHS = tags('p h1 h2 h3 h4 h5 h6 pre table ul ol dl blockquote hr');
 const BLOCKS = tags(
   'br div li tr dt dd caption figure figcaption section article main header footer nav aside form fieldset address details summary center textarea',
 );
+/** Most buttons only say "Share", but some pages put each indicator on a button that copies it. */
+const VALUE_ON_BUTTON = /\w\[?\.\]?\w|[\da-f]{32}/i;
 const TARGETS: Record<string, string> = { a: 'href', area: 'href', form: 'action', iframe: 'src' };
 /** The parser's time grows with the square of the depth. */
 const MAX_DEPTH = 5000;
@@ -42,7 +44,7 @@ export function htmlLines<Place>(
   { linkTargets }: TextOptions = {},
 ): Line<Place>[] {
   const lines: Line<Place>[] = [];
-  const outside = { place: root, unseen: false, verbatim: false, linked: false, target: '' };
+  const outside = { place: root, unseen: false, inButton: false, verbatim: false, linked: false, target: '' };
   const open = [outside];
   const current = () => open.at(-1) ?? outside;
   let line: Line<Place> | undefined;
@@ -66,8 +68,8 @@ export function htmlLines<Place>(
 
   function separate(tag: string): void {
     if (tag === 'td' || tag === 'th') gap = '\t';
-    // A footnote's number would otherwise become the end of the value before it.
-    if (tag === 'sup') gap ||= ' ';
+    // A footnote's number or a button's label would otherwise become the end of the value before it.
+    if (tag === 'sup' || tag === 'button') gap ||= ' ';
     if (PARAGRAPHS.has(tag)) opensParagraph = true;
     if (PARAGRAPHS.has(tag) || BLOCKS.has(tag)) line = undefined;
   }
@@ -81,14 +83,15 @@ export function htmlLines<Place>(
       open.push({
         place: enter(parent.place, { tag, attributes }),
         unseen: parent.unseen || UNSEEN.has(tag),
+        inButton: parent.inButton || tag === 'button',
         verbatim: parent.verbatim || tag === 'pre' || tag === 'textarea',
         linked: parent.linked || (tag === 'a' && 'href' in attributes),
         target: /^(?:#|data:|cid:)/i.test(target) ? '' : target,
       });
     },
     ontext(raw) {
-      const { unseen, verbatim } = current();
-      if (unseen) return;
+      const { unseen, inButton, verbatim } = current();
+      if (unseen || (inButton && !VALUE_ON_BUTTON.test(raw))) return;
       // Soft hyphens and zero-width spaces only say where a long value may wrap.
       const text = raw.replace(/[\u00ad\u200b]/g, '');
       if (verbatim) return write(text);

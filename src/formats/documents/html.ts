@@ -82,11 +82,13 @@ export function readHtml(bytes: Buffer): Document {
   const lines = htmlLines(html, PAGE, enter);
   const head = readHead(html);
   const heading = lines.find(({ place }) => place.tag === 'h1')?.text;
+  const address = readHttpUrl(head.get('canonical') ?? head.get('og:url') ?? '');
   return {
     title: head.get('og:title') || head.get('title')?.trim() || heading || '',
     text: joinLines(withoutMenus(lines)),
     publishedAt: parseTime(head.get('article:published_time') ?? '') ?? undefined,
     source: head.get('og:site_name'),
-    url: readHttpUrl(head.get('canonical') ?? head.get('og:url') ?? '')?.href,
+    // The address is shown to readers, so it keeps no user name or password.
+    url: address ? address.origin + address.pathname + address.search : undefined,
   };
 }

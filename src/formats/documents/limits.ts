@@ -2,7 +2,7 @@ import { Refusal } from '../../platform/errors.ts';
 import { MEGABYTE, tooLarge } from '../../platform/sizes.ts';
 
 export const MAX_FILE_BYTES = 25 * MEGABYTE;
-export const MAX_UNPACKED_BYTES = 250 * MEGABYTE;
+const MAX_UNPACKED_BYTES = 250 * MEGABYTE;
 export const MAX_TEXT_BYTES = 5 * MEGABYTE;
 export const MAX_LENGTHS = { title: 1000, source: 200, url: 2048 };
 

@@ -26,6 +26,17 @@ test('a page loses its menus, but no list, table or code that stands outside the
   });
 });
 
+test("a page's own address loses its password", async () => {
+  const page = '<html><link rel="canonical" href="https://reader:secret@news.example/a?id=1"><p>The story.';
+  expect((await read('page', page)).url).toBe('https://news.example/a?id=1');
+});
+
+test('a value on a copy button is kept, apart from the words beside it', () => {
+  expect(htmlToText('<td><button>bad.example</button></td><td>worse.example<button>Copy</button>now</td>')).toBe(
+    'bad.example\tworse.example now',
+  );
+});
+
 test("a PDF's running header is kept once, and values that look alike are all kept", async () => {
   const pages = [1, 2, 3].map((page) => [`Bulletin, page ${page}`, `192[.]0[.]2[.]${page}\tport`]);
   expect((await read('a.pdf', pdfOf([...pages, []]))).text).toBe(
