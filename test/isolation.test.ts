@@ -177,5 +177,6 @@ test('shared reports and catalogues that follow private data give exactly what t
     { ...SECRET_STORY, ...by('QUIET LYNX', 'Zq Marsh') },
     attackOn('Eastvale Logistics', ['192.0.2.63', ...SECRET_VALUES], { ...HINTS, published_at: '2040-01-01' }),
   ];
-  expect(await answersAfter(privateReports)).toEqual(await answersAfter([]));
+  const [afterPrivate, without] = await Promise.all([answersAfter(privateReports), answersAfter([])]);
+  expect(afterPrivate).toEqual(without);
 });

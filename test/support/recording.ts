@@ -1,3 +1,4 @@
+import { remember } from '../../src/platform/collections.ts';
 import type { Endpoint } from '../../src/platform/http/endpoint.ts';
 import { type Parameter, TIME_FORMAT } from '../../src/platform/http/parameters.ts';
 import { ENDPOINTS } from '../../src/server/endpoints.ts';
@@ -19,28 +20,34 @@ export interface Questions {
 }
 
 const TIMED_HEADERS = ['date', 'x-ratelimit-reset'];
+const KEYS_AT_ONCE = 12;
 
-async function idsIn(client: Client, list: string): Promise<string[]> {
-  return (await client.all(list)).flatMap((row) => (row.event ? [row.id, row.event.id] : row.id));
+interface Call {
+  method: string;
+  address: string;
+  body: unknown;
+  toTheEnd: boolean;
 }
 
-/** Every way to fill in the path with ids that the client can see. */
-async function visibleIds(client: Client, endpoint: Endpoint, { catalogues }: Questions): Promise<string[][]> {
+type IdsIn = (list: string) => Promise<string[]>;
+
+/** Every way to fill in the path with ids that the account can see. */
+async function visibleIds(idsIn: IdsIn, endpoint: Endpoint, { catalogues }: Questions): Promise<string[][]> {
   let found: string[][] = [[]];
   for (const collection of collectionsOf(endpoint)) {
     const longer: string[][] = [];
     for (const ids of found) {
       const list = pathWith(collection, ids) + (catalogues[collection] ?? '');
-      longer.push(...(await idsIn(client, list)).map((id) => [...ids, id]));
+      longer.push(...(await idsIn(list)).map((id) => [...ids, id]));
     }
     found = longer;
   }
   return found;
 }
 
-async function valuesOf(client: Client, name: string, parameter: Parameter<unknown>, questions: Questions) {
+async function valuesOf(idsIn: IdsIn, name: string, parameter: Parameter<unknown>, questions: Questions) {
   const given = questions.parameters[name];
-  if (given) return 'idsOf' in given ? idsIn(client, given.idsOf) : given;
+  if (given) return 'idsOf' in given ? idsIn(given.idsOf) : given;
   if (parameter.expected === TIME_FORMAT) return questions.times;
   const schema = parameter.schema as { type: string; enum?: string[]; minimum: number; maximum?: number };
   if (schema.enum) return schema.enum;
@@ -49,44 +56,61 @@ async function valuesOf(client: Client, name: string, parameter: Parameter<unkno
   throw new Error(`No values are known for the parameter ${name}: add some to the questions of the isolation test.`);
 }
 
-/** Every answer that the world's account can get from the reading endpoints: each id, each filter and each page. */
-export async function recordAnswers(world: World, questions: Questions) {
-  // With a new key and a cap of its own, the meters count from the same start in every recording.
-  const client = await world.tenant.key({ creditCap: 50_000 });
-  const answers: { call: string; status: number; headers: object; text: string }[] = [];
+/** Each id is walked in small pages. Each filter value is asked once, of the ids in turn, as all run the same query. */
+async function callsTo(endpoint: Endpoint, world: World, idsIn: IdsIn, questions: Questions): Promise<Call[]> {
+  const sample = await sampleOf(endpoint, world);
+  const { cursor, page_size, ...filters } = endpoint.query ?? {};
+  const isCatalogue = endpoint.path in questions.catalogues;
+  const isInCatalogue = collectionsOf(endpoint).some((collection) => collection in questions.catalogues);
+  const paging = cursor && page_size && !isCatalogue && { page_size: '3' };
+  const visible = await visibleIds(idsIn, endpoint, questions);
+  const asked = visible.map((ids) => ({ ids, query: { ...sample.query, ...paging } }));
+  for (const [name, parameter] of isInCatalogue ? [] : Object.entries(filters)) {
+    for (const value of await valuesOf(idsIn, name, parameter, questions)) {
+      const ids = visible[asked.length % visible.length];
+      if (ids) asked.push({ ids, query: { ...sample.query, [name]: value } });
+    }
+  }
+  return asked.flatMap((one) =>
+    [sample.body, ...(questions.bodies[endpoint.name] ?? [])].map((body) => ({
+      method: endpoint.method,
+      address: addressOf(endpoint.path, one),
+      body,
+      toTheEnd: !isCatalogue,
+    })),
+  );
+}
 
-  async function record(method: string, first: string, body: unknown, toTheEnd: boolean) {
+async function record(client: Client, calls: Call[]) {
+  const answers: { call: string; headers: object; text: string }[] = [];
+  for (const { method, address: first, body, toTheEnd } of calls) {
     for (let address = first; address; ) {
       const answer = await client.call(method, address, { body });
       if (answer.status !== 200) throw new Error(`${method} ${address} answered ${answer.status}: ${answer.text}`);
       answers.push({
         call: `${method} ${address}`,
-        status: answer.status,
         headers: Object.fromEntries(Object.entries(answer.headers).filter(([name]) => !TIMED_HEADERS.includes(name))),
         text: answer.text.replace(/"bundle--[\da-f-]{36}"/, '"bundle"'),
       });
       address = toTheEnd && answer.body?.next;
     }
   }
-
-  for (const endpoint of ENDPOINTS.filter((one) => !('write' in one))) {
-    const sample = await sampleOf(endpoint, world);
-    const { cursor, page_size, ...filters } = endpoint.query ?? {};
-    const queries: Record<string, string>[] = [{}];
-    const isCatalogue = endpoint.path in questions.catalogues;
-    const isInCatalogue = collectionsOf(endpoint).some((collection) => collection in questions.catalogues);
-    for (const [name, parameter] of isInCatalogue ? [] : Object.entries(filters)) {
-      for (const value of await valuesOf(client, name, parameter, questions)) queries.push({ [name]: value });
-    }
-    const paging = cursor && page_size && !isCatalogue && { page_size: '3' };
-    for (const ids of await visibleIds(client, endpoint, questions)) {
-      for (const query of queries) {
-        const address = addressOf(endpoint.path, { ids, query: { ...sample.query, ...paging, ...query } });
-        for (const body of [sample.body, ...(questions.bodies[endpoint.name] ?? [])]) {
-          await record(endpoint.method, address, body, !isCatalogue);
-        }
-      }
-    }
-  }
   return answers;
+}
+
+/** What the reading endpoints answer the world's account: for each id, each filter and each page. */
+export async function recordAnswers(world: World, questions: Questions) {
+  const lists = new Map<string, Promise<string[]>>();
+  const idsIn: IdsIn = (list) =>
+    remember(lists, list, async () =>
+      (await world.tenant.all(list)).flatMap((row) => (row.event ? [row.id, row.event.id] : row.id)),
+    );
+  const reading = ENDPOINTS.filter((one) => !('write' in one));
+  const calls = (await Promise.all(reading.map((endpoint) => callsTo(endpoint, world, idsIn, questions)))).flat();
+
+  // Each key is new, has a cap of its own and makes a fixed share of the calls, so its meters repeat in every recording.
+  const clients: Client[] = [];
+  while (clients.length < KEYS_AT_ONCE) clients.push(await world.tenant.key({ creditCap: 50_000 }));
+  const shareOf = (turn: number) => calls.filter((_, index) => index % KEYS_AT_ONCE === turn);
+  return (await Promise.all(clients.map((client, turn) => record(client, shareOf(turn))))).flat();
 }
