@@ -34,18 +34,20 @@ export const entityAccuracy: Measure = {
         ...findEntities(`${report.title}\n${report.text}`, [], dictionary),
       }));
       return (['actors', 'malware'] as const).map((field) => {
-        const scoreOf = (split?: string) =>
+        const scoreOf = (split?: string, compare = compareNames) =>
           score(
             results
               .filter(({ report }) => !split || report.upstream_split === split)
               .map(({ report, entities }) =>
-                compareNames(
+                compare(
                   entities.filter(({ type }) => type === TYPES[field]),
                   report[field],
                 ),
               ),
           );
-        return [`${field}, ${library} library`, { ...scoreOf(), train: scoreOf('train').f1, dev: scoreOf('dev').f1 }];
+        const splits = { train: scoreOf('train').f1, dev: scoreOf('dev').f1 };
+        const paired = scoreOf(undefined, pairNames).f1;
+        return [`${field}, ${library} library`, { ...scoreOf(), ...splits, 'one to one': paired }];
       });
     });
     return Object.fromEntries(rows);
@@ -54,8 +56,18 @@ export const entityAccuracy: Measure = {
 
 const keysOf = ({ name, mentions }: Named) => [name, ...mentions].map(nameKey);
 
-/** An entity is right if it shares a spelling with a label. Each label makes one entity right, and no more. */
+/** A label is found if any entity shares a spelling with it, and an entity is wrong if it shares none with any label. */
 export function compareNames(entities: FoundEntity[], labels: Named[]): Comparison {
+  const found = entities.flatMap((entity) => {
+    const keys = keysOf(entity);
+    const matches = labels.filter((label) => keysOf(label).some((key) => keys.includes(key)));
+    return matches.length > 0 ? matches.map(({ name }) => name) : `unlabelled ${entity.name}`;
+  });
+  return { found: new Set(found), expected: new Set(labels.map(({ name }) => name)) };
+}
+
+/** The stricter reading: each label makes one entity right, and each entity finds one label. */
+export function pairNames(entities: FoundEntity[], labels: Named[]): Comparison {
   const found = new Set<string>();
   for (const entity of entities) {
     const keys = keysOf(entity);
