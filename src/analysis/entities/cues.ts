@@ -41,6 +41,7 @@ const MALWARE_TYPES = new Map(Object.entries(data.malwareTypes));
 const MODIFIERS = wordSet(data.modifiers);
 const INCIDENTS = wordSet(data.incidents);
 const CLAIMS = wordSet(data.claims);
+const NAMING_VERBS = wordSet(data.namingVerbs);
 const QUOTES = wordSet(`" ' “ ” ‘ ’ \``);
 const LIST_JOINS = wordSet(', and or / &');
 const SENTENCE_ENDS = wordSet('. ! ? : | # - + • – —');
@@ -48,6 +49,8 @@ const EXAMPLES = wordSet('including like as such include includes');
 const PREPOSITIONS = wordSet('of for in to with at by on per from');
 const LEGAL_FORMS = wordSet('ltd llc llp plc gmbh corp corporation holdings');
 const LEAK_SITE = /^[^\n;]* its (\w+ ){0,3}leak site/;
+const COPULAS = wordSet(', is :');
+const JUDGES = /^(?:assess|describ|identif|classif|characteri[sz]|regard|track)/;
 const CLAIM_REACH = 200;
 const VERSION = /^v?\d{1,2}(\.\d+)*$/;
 const LONGEST_PHRASE = 4;
@@ -80,7 +83,10 @@ export const opensSentence = (tokens: readonly Token[], at: number) =>
 
 export const isQuoted = (tokens: readonly Token[], from: number) => QUOTES.has(keyAt(tokens, from - 1));
 
-/** "X ransomware", "X 3.0 banking trojan", "X, a new backdoor", "X listed Acme on its leak site". */
+/**
+ * "X ransomware", "X 3.0 banking trojan", "X, a new backdoor", "X is one of the oldest gangs", "we assess X as an APT group",
+ * "X listed Acme on its leak site".
+ */
 export function cueAfter({ tokens, text }: Passage, from: number, to: number): Cue | null {
   let at = to;
   while (at < to + 3 && (QUOTES.has(keyAt(tokens, at)) || VERSION.test(keyAt(tokens, at)))) at += 1;
@@ -93,7 +99,10 @@ export function cueAfter({ tokens, text }: Passage, from: number, to: number): C
   }
   // "According to Acme, a ransomware gang did it" defines nothing.
   if (keyAt(tokens, at) === ',' && isInOpeningPhrase(tokens, from)) return null;
-  if (/^(,|is|:)$/.test(keyAt(tokens, at)) && /^an?$/.test(keyAt(tokens, at + 1))) return definition(tokens, at + 2);
+  if (COPULAS.has(keyAt(tokens, at)) || (keyAt(tokens, at) === 'as' && JUDGES.test(keyAt(tokens, from - 1)))) {
+    if (/^an?$/.test(keyAt(tokens, at + 1))) return definition(tokens, at + 2);
+    if (keyAt(tokens, at + 1) === 'one' && keyAt(tokens, at + 2) === 'of') return definition(tokens, at + 4);
+  }
   if (keyAt(tokens, at) === ':' && tokens[at + 1]?.text === 'malware') return definition(tokens, at + 1);
   while (at < to + 4 && MODIFIERS.has(keyAt(tokens, at)) && !isTypeWord(tokens, at)) at += 1;
   const match = phraseAt(ROLE_WORDS, tokens, at);
@@ -125,7 +134,15 @@ function definition(tokens: readonly Token[], from: number): Cue | null {
 export function cueBefore({ tokens, isHeadline }: Passage, from: number): Cue | null {
   const to = skipQuotesBack(tokens, from);
   const naming = phraseBefore(NAMING, tokens, to);
-  if (naming) return namedThing(tokens, naming.from);
+  if (naming) {
+    const cue = namedThing(tokens, naming.from);
+    const noun = keyAt(tokens, to - 1);
+    // Only people have handles, whatever was spoken of before.
+    if (cue?.role === 'malware' && /^(?:handle|pseudonym)/.test(noun)) return null;
+    return cue && { ...cue, opensList: /(?:es|[rm]s)$/.test(noun) };
+  }
+  const object = namedObject(tokens, to);
+  if (object) return object === 'other' ? null : { role: object, strength: 'naming' };
   const [leadIn] = phraseBefore(LEAD_INS, tokens, to)?.values ?? [];
   if (leadIn) return leadIn;
   let at = to;
@@ -141,6 +158,20 @@ export function cueBefore({ tokens, isHeadline }: Passage, from: number): Cue | 
   if (word.strength !== 'firm' && (isTitled || at === to) && !/^(group|actor|tool)$/.test(last.key)) return null;
   return { role: word.role, strength: isTitled ? 'loose' : word.strength, opensList: at < to };
 }
+
+/** What "we call this new backdoor X" or "they dubbed the method X" gives a name to. */
+function namedObject(tokens: readonly Token[], to: number): RoleWord['role'] | undefined {
+  for (let at = to - 3; at >= Math.max(0, to - 5); at -= 1) {
+    if (NAMING_VERBS.has(keyAt(tokens, at)) && /^(?:this|the)$/.test(keyAt(tokens, at + 1))) {
+      return phraseBefore(ROLE_WORDS, tokens, to)?.values[0]?.role;
+    }
+  }
+  return undefined;
+}
+
+/** The text gives the name to something that is no threat, such as a method or a campaign. */
+export const namesOtherThing = (tokens: readonly Token[], from: number) =>
+  namedObject(tokens, skipQuotesBack(tokens, from)) === 'other';
 
 /** The nearest noun before "dubbed" says what was named. A file or a campaign is no threat. */
 function namedThing(tokens: readonly Token[], verb: number): Cue | null {

@@ -28,6 +28,10 @@ const dictionary = buildDictionary([
   entry('malware', 'Lumma Stealer'),
   entry('malware', 'Bankrix, Zbotix', { malwareTypes: ['trojan'] }),
   entry('malware', 'Floodix, Zbotix', { malwareTypes: ['bot'] }),
+  entry('malware', 'Gorgon', ransomware),
+  entry('malware', 'GORGON', { catalogues: ['mitre-attack'] }),
+  entry('malware', 'ScarCruft', galaxy),
+  entry('threat-actor', 'DialTrap', galaxy),
   entry('malware', 'Net', { malwareTypes: ['tool'] }),
   entry('malware', 'at', { malwareTypes: ['tool'] }),
   entry('malware', 'Karen', galaxy),
@@ -61,6 +65,8 @@ describe('names in the library', () => {
     ['The **Play** ransomware spread.', 'malware:Play'],
     ['Cuba Ransomware Hits Utility', 'malware:Cuba'],
     ['They used Royal on the servers.', 'malware:Royal'],
+    ['It was the Lazzarus group.', 'threat-actor:Lazarus Group'],
+    ['The attack came from DialTrap.', 'threat-actor:DialTrap'],
     ['They ran net.exe twice.', 'malware:Net'],
   ])('%j names its entry', (text, id) => expect(found(text)).toEqual([id]));
 
@@ -71,6 +77,7 @@ describe('names in the library', () => {
     'The Royal Mail ransomware attack delayed parcels.',
     'Hackers Play Games With Net Neutrality',
     'It runs on Windows 10 only.',
+    'After the attack we dubbed this method [“DialTrap”](https://example.com/a).',
     'Emotet Ltd sells pumps.',
     'See https://example.com/blog/emotet for more.',
   ])('%j names nothing', (text) => expect(found(text)).toEqual([]));
@@ -95,6 +102,15 @@ describe('names in the library', () => {
   test('the type word tells apart malware that shares an alias', () => {
     expect(found('The Zbotix botnet grew.')).toEqual(['malware:Floodix']);
     expect(found('The Zbotix banking trojan spread.')).toEqual(['malware:Bankrix']);
+  });
+
+  test('a starter entry wins over a namesake, unless the type word is against it', () => {
+    expect(found('Two schools were hit by Gorgon.')).toEqual(['malware:Gorgon']);
+    expect(found('They loaded the GORGON rootkit.')).toEqual(['malware:GORGON']);
+  });
+
+  test('another name of an actor is not taken for the malware of that name', () => {
+    expect(found('APT37 (aka ScarCruft) is back. We took apart the ScarCruft sample.')).toEqual(['threat-actor:APT37']);
   });
 
   test('a name of both a gang and its ransomware follows the context', () => {
@@ -128,6 +144,10 @@ describe('names that the library lacks', () => {
     ['Analysts track this group as Moonlit Otter.', 'threat-actor:Moonlit Otter'],
     ['Royal claims attack on a school.', 'threat-actor:Royal'],
     ['The threat actor Vorlax sold access.', 'threat-actor:Vorlax'],
+    ['Vorlax is one of the oldest ransomware gangs.', 'threat-actor:Vorlax'],
+    ['We assess Vorlax as a capable APT group.', 'threat-actor:Vorlax'],
+    ['We are calling this new variant Vorlax.', 'malware:Vorlax'],
+    ['It ends with the Harbor Stealer again.', 'malware:Harbor Stealer'],
     ['UNC9912 Hits Banks', 'threat-actor:UNC9912'],
     ['We saw Storm-9912 again.', 'threat-actor:Storm-9912'],
     ['We saw CL-STA-0991 again.', 'threat-actor:CL-STA-0991'],
@@ -146,6 +166,11 @@ describe('names that the library lacks', () => {
     'The tactic TA0001 came first.',
     'The gang listed Vorlax on its leak site.',
     'It turns on BitLocker.',
+    'New iCloud Malware Scam Spreads',
+    'Deepfake Gang Jailed',
+    'Police held members of the gang Vorlax de Quixa.',
+    'The malware was shared under the handle Vorlax.',
+    'It could become a Resilient Worm one day.',
     'Vorlax claims breach was small.',
     'The zoo has a Polar Bear again.',
     'According to Vorlax, a ransomware gang stole the files.',
@@ -161,6 +186,14 @@ describe('names that the library lacks', () => {
 
   test('a type word speaks for the whole list after it', () => {
     expect(found('They sell stealers such as Vorlax, Quixa and Zemtor.')).toHaveLength(3);
+  });
+
+  test('each alias that an actor goes by is a name', () => {
+    expect(found('It is a threat actor known by the aliases ‘Moss’ and ‘Quixa’.')).toHaveLength(2);
+  });
+
+  test('a quoted phrase listed with an actor is one too', () => {
+    expect(found('They signed as “Cozy Bear” and “Moss Collective”.')).toContain('new threat-actor:Moss Collective');
   });
 
   test('coined names without an explanation are only possible names', () => {

@@ -11,6 +11,7 @@ const SHORT = 4;
 function speaksForItself(sighting: Sighting, { threat, as, spelling, curated }: Bearer): boolean {
   const { kind, key, capitalised, proper, spellings, count } = sighting;
   const isMain = curated && as === 'name';
+  if (sighting.isOtherThing && !curated) return false;
   if (kind === 'phrase') {
     const isNoticeable = capitalised > 0 || (sighting.amidAttackers === true && !/^the /i.test(spelling));
     const isSpacedAlike = /[ -]/.test(spelling) && isNoticeable && as !== 'stem';
@@ -44,17 +45,21 @@ function isConfirmed(
 
 /** Of the entries of one type that share a name, the one that is meant, if anything tells. */
 function choose(
-  { aliasOf, malwareTypes }: Sighting,
+  { aliasOf, listedWith, malwareTypes }: Sighting,
   bearers: Bearer[],
   isNamed: (threat: KnownThreat) => boolean,
 ): KnownThreat | undefined {
+  const otherNames = aliasOf ? [aliasOf, ...[...listedWith].filter((other) => other.aliasOf === aliasOf)] : [];
   const preferences: ((bearer: Bearer) => boolean)[] = [
-    ({ threat }) => aliasOf?.bearers.some((other) => other.threat === threat) ?? false,
+    ({ threat }) => otherNames.some((name) => name.bearers.some((other) => other.threat === threat)),
     ({ as, curated }) => as === 'name' && curated,
     ({ threat }) => isNamed(threat),
     ({ curated }) => curated,
     ({ threat }) => threat.malwareTypes.some((type) => malwareTypes?.has(type)),
+    // An entry of no stated type may be what the type word says, and one of another type is not.
+    ({ threat }) => malwareTypes !== undefined && threat.malwareTypes.length === 0,
     ({ as }) => as === 'name',
+    ({ as, threat }) => as === 'name' && threat.catalogues.includes('starter'),
     ({ as }) => as === 'alias',
   ];
   const left = preferences.reduce((all, prefers) => (all.some(prefers) ? all.filter(prefers) : all), bearers);
@@ -69,6 +74,9 @@ function meanings(sighting: Sighting, isNamed: (threat: KnownThreat) => boolean)
     type === 'vulnerability' ? bearers.map(({ threat }) => threat) : (choose(sighting, bearers, isNamed) ?? []),
   );
   if (byType.size === 1) return chosen;
+  // Another name of an actor is an actor's name.
+  const aliased = sighting.aliasOf && soleRole(sighting.aliasOf);
+  if (aliased && byType.has(aliased)) return chosen.filter(({ type }) => type === aliased);
   const roles = [...byType.keys()];
   const most = Math.max(...roles.map((role) => sighting.votes[role]));
   const usual = most === 0 ? usualRole(sighting, isNamed) : undefined;

@@ -10,7 +10,7 @@ export interface Passage {
 }
 
 // Links and emphasis would stand between a name and its cue, and a name inside an address is no mention.
-const MARKUP = /\]\([^\s()]{0,500}\)|\bh[tx]{2}ps?\S*|\*+|\\(?=_)|\[(?=[A-Za-z])/g;
+const MARKUP = /\]\([^\s()]{0,500}\)|\bh[tx]{2}ps?\S*|\*+|\\(?=_)|\[(?=["“‘]?[A-Za-z])/g;
 const MAX_LENGTH = 20_000;
 const WRAP_WIDTH = { least: 50, most: 140 };
 const LEAST_HEADLINE_WORDS = 3;

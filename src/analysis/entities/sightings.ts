@@ -3,9 +3,11 @@ import {
   type Cue,
   cueAfter,
   cueBefore,
+  isQuoted,
   isTypeWord,
   isVictim,
   malwareTypesBeside,
+  namesOtherThing,
   opensSentence,
   type Role,
   tieBetween,
@@ -35,6 +37,9 @@ export interface Sighting {
   introducedAs?: Role;
   isProgram?: boolean;
   isVictim?: boolean;
+  /** The text gives the name to a method, a campaign or the like. */
+  isOtherThing?: boolean;
+  isQuoted?: boolean;
   /** What the type words beside it say, kept only for a name that several entries share. */
   malwareTypes?: Set<string>;
   /** Some mention stands near words about attackers. */
@@ -133,6 +138,8 @@ function note(
     sighting.malwareTypes = (sighting.malwareTypes ?? new Set()).add(type);
   }
   sighting.isVictim ||= isVictim(passage, span.from, span.to);
+  sighting.isOtherThing ||= namesOtherThing(tokens, span.from);
+  sighting.isQuoted ||= isQuoted(tokens, span.from);
   if (span.within === 'file') sighting.isProgram = true;
   if (span.within === 'detection') sighting.votes.malware += 1;
   if (sighting.spellings.size < MAX_MENTIONS) sighting.spellings.add(spelling);

@@ -21,6 +21,8 @@ export interface Span {
 
 const MAX_WORD_LENGTH = 40;
 const MAX_WORDS = 3;
+const LEAST_MISSPELT_LENGTH = 7;
+const BANDS = wordSet('collective crew gang cartel syndicate');
 const NUMBERED = new RegExp(String.raw`^(?:${schemes.numbered.replaceAll(' ', '|')})\d{1,5}$`);
 // ATT&CK's tactics are TA0001 and so on, and a year after "APT" is only a year.
 const NOT_AN_ACTOR = /^(?:ta0\d+|ta\d{1,2}|(?:apt|fin)\d{4,}|(?:storm|dev|tag|ref|hive|uac|uat|unc|unk)\d)$/;
@@ -134,7 +136,27 @@ function capitalisedAt(passage: Passage, from: number, names: NameIndex): Span |
     if (known && (!isWordy(known) || (isTypeWord(tokens, known.to) && opensSentence(tokens, from)))) break;
     to += 1;
   }
+  // In a quoted name, a word for a band of people is part of the name: "Moss Collective".
+  const ending = tokens[to];
+  if (quoted && ending && isCapitalised(ending) && BANDS.has(ending.key)) to += 1;
   return spanOf(passage, from, to);
+}
+
+/** "the Lazzarus group": a word that the text calls an actor, one slip of the pen from a well-known one. */
+function withMisspeltActor(passage: Passage, span: Span, names: NameIndex): Span {
+  const { key, from, to } = span;
+  if (span.bearers.length > 0 || key.length < LEAST_MISSPELT_LENGTH || to - from > 1) return span;
+  if (!isTypeWord(passage.tokens, to) || cueAfter(passage, from, to)?.role !== 'threat-actor') return span;
+  if (/\d/.test(key) || isWordy(span)) return span;
+  // A changed first or last letter more often makes another name.
+  for (let at = 1; at < key.length - 1; at += 1) {
+    const [head, tail] = [key.slice(0, at), key.slice(at + 2)];
+    const bearers = [head + key[at + 1] + tail, head + key[at + 1] + key[at] + tail]
+      .flatMap((meant) => names.get(meant) ?? [])
+      .filter(({ threat, curated }) => curated && threat.type === 'threat-actor');
+    if (bearers.length > 0) return { ...span, bearers };
+  }
+  return span;
 }
 
 /** "FooRAT" and "Foo2", where the library knows Foo. */
@@ -169,5 +191,5 @@ export function spanAt(passage: Passage, from: number, names: NameIndex): Span |
   // An ordinary word that opens a longer name, as in "Royal Mail", is not the entry of that name.
   const run = capitalisedAt(passage, from, names);
   if (known && (!run || run.to <= known.to)) return known;
-  return run && withKnownStem(run, names);
+  return run && withMisspeltActor(passage, withKnownStem(run, names), names);
 }

@@ -45,7 +45,8 @@ function entitiesOf(sighting: Sighting, threats: KnownThreat[]): FoundEntity[] {
     (votes['threat-actor'] >= count || threats.some(isRansomware)) &&
     bearers.every(({ threat }) => threat.type !== 'threat-actor');
   if (!isGang) return known;
-  const name = threats[0]?.name ?? sighting.name;
+  const brand = bearers.find(({ threat }) => isRansomware(threat) && threats.includes(threat));
+  const name = brand?.curated ? brand.threat.name : (brand?.spelling ?? sighting.name);
   const gang: FoundEntity = { type: 'threat-actor', name, externalId: null, mentions: [...spellings] };
   return votes.malware > 0 ? [gang, ...known] : [gang];
 }
@@ -56,12 +57,18 @@ const couldBeName = ({ kind, key, capitalised, name }: Sighting) =>
   key.length >= LEAST_NAME_LENGTH &&
   !/ .* |^\d|^CVE|^[A-Z]{1,2}\d+$|^[\dA-Fa-f]+$|^[A-Z]{4}s?$/.test(name);
 
+const isQuotedPhrase = ({ kind, isQuoted }: Sighting) => kind === 'phrase' && isQuoted;
+
+/** An ordinary word alone would be a poor entry, so "Moss Stealer" keeps its second word. */
+const fullName = ({ kind, name, spellings }: Sighting) =>
+  (kind !== 'coined' && [...spellings].find((spelling) => / (?:Stealer|RAT|Loader|Locker)$/.test(spelling))) || name;
+
 /** The entities of the names that the library lacks. They are added to `entities`, from which lists take their type. */
 function addNewNames(entities: Map<Sighting, FoundEntity[]>, unknown: Sighting[]): void {
   const limit = entities.size + MAX_NEW_NAMES;
   function add(sighting: Sighting, type: Role): void {
     if (entities.size >= limit) return;
-    entities.set(sighting, [{ type, name: sighting.name, externalId: null, mentions: [...sighting.spellings] }]);
+    entities.set(sighting, [{ type, name: fullName(sighting), externalId: null, mentions: [...sighting.spellings] }]);
   }
   for (const sighting of unknown) if (sighting.introducedAs) add(sighting, sighting.introducedAs);
   for (const sighting of unknown) {
@@ -73,14 +80,14 @@ function addNewNames(entities: Map<Sighting, FoundEntity[]>, unknown: Sighting[]
         sighting,
         same.map((entity) => ({ ...entity, mentions: [...spellings] })),
       );
-    } else if (!entities.has(sighting) && couldBeName(sighting) && sighting.proper > 0) {
+    } else if (!entities.has(sighting) && (couldBeName(sighting) || isQuotedPhrase(sighting)) && sighting.proper > 0) {
       // What is listed with honest tools is as a rule a product.
       const company = [...listedWith].filter(({ bearers }) => !bearers.some(({ threat }) => isTool(threat)));
       const types = company.flatMap((other) => entities.get(other)?.[0]?.type ?? []);
       const [type] = types;
       const isAlike =
         types.every((other) => other === type) &&
-        (types.length > 1 || (sighting.isConjoined && isStylised(sighting.name)));
+        (types.length > 1 || (sighting.isConjoined && (isStylised(sighting.name) || isQuotedPhrase(sighting))));
       if (isAlike && (type === 'malware' || type === 'threat-actor')) add(sighting, type);
     }
   }
