@@ -106,6 +106,7 @@ describe('names in the library', () => {
 
   test('a starter entry wins over a namesake, unless the type word is against it', () => {
     expect(found('Two schools were hit by Gorgon.')).toEqual(['malware:Gorgon']);
+    expect(found('Gorgon attacks two schools.')).toEqual(['malware:Gorgon']);
     expect(found('They loaded the GORGON rootkit.')).toEqual(['malware:GORGON']);
   });
 

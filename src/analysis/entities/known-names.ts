@@ -17,7 +17,11 @@ function speaksForItself(sighting: Sighting, { threat, as, spelling, curated }: 
     const isSpacedAlike = /[ -]/.test(spelling) && isNoticeable && as !== 'stem';
     return (isSpacedAlike && (curated || (proper > 0 && threat.type === 'threat-actor'))) || (isMain && proper > 0);
   }
-  if (kind === 'rare') return isMain && proper > 0;
+  if (kind === 'rare') {
+    // A headline or the start of a sentence hides the capital, so there the talk of attackers must tell.
+    const isFamous = threat.catalogues.includes('starter') && !isTool(threat);
+    return isMain && (proper > 0 || (isFamous && capitalised > 0 && sighting.amidAttackers === true));
+  }
   if (kind !== 'coined') return false;
   if (/\d/.test(key) && key.length >= SHORT && (curated || capitalised > 0)) return true;
   if (key.length <= SHORT) return isMain && key.length === SHORT && capitalised > 0 && !isTool(threat);
