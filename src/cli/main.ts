@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { messageOf } from '../platform/errors.ts';
 import { VERSION } from '../platform/version.ts';
 import { addAccountCommands, addKeyCommands, addUserCommands } from './access.ts';
+import { addCurationCommands } from './curation.ts';
 import { addExtractCommand } from './extract.ts';
 import { addImportCommand } from './import.ts';
 import { addLibraryCommands } from './library.ts';
@@ -23,6 +24,7 @@ addKeyCommands(program.command('keys').description('Manage API keys'));
 addImportCommand(program);
 addExtractCommand(program);
 addLibraryCommands(program.command('library').description('Fill the threat library'));
+addCurationCommands(program.command('threat-events').description('Curate the shared Threat Events'));
 addRetryCommand(program);
 
 try {

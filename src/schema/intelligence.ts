@@ -3,7 +3,7 @@ import type { IgnoredValue, IocKind, Verdict } from '../analysis/indicators/type
 import type { Criticality, EventClass, EventType, ReportType, Victim } from '../analysis/profile/types.ts';
 import type { Tlp } from '../formats/tlp.ts';
 import type { Micros } from '../platform/time.ts';
-import type { Credibility, ModuleName, Reliability, Stance, Status, Verification } from './vocabulary.ts';
+import type { Credibility, Judgement, ModuleName, Reliability, Stance, Status, Verification } from './vocabulary.ts';
 
 export interface Reference {
   id: string;
@@ -43,6 +43,8 @@ export interface Report {
   regions: string[];
   status: Status;
   threat_event_id: string | null;
+  /** Its occurrence is rejected, so it shows none. It stays a source of it, since the decision can be undone. */
+  detached: boolean;
   /** Deleted. The emptied row stays so that a sync can tell its client. */
   retracted: boolean;
   published_at: Micros;
@@ -54,7 +56,16 @@ export interface Report {
   ioc_count: number;
   stance: Stance | null;
   match_reasons: string[];
+  /** The occurrences it has been moved out of, oldest first, with the reasons it had there. */
+  moves: { from: string; reasons: string[] }[];
   findings: Findings | null;
+}
+
+/** Where an account's view of a shared report differs from everyone else's. */
+export interface ReportOverlay {
+  id: string;
+  detached: boolean;
+  updated_at: Micros;
 }
 
 export interface ReportBody {
@@ -147,4 +158,31 @@ export interface ThreatEvent {
   created_at: Micros;
   updated_at: Micros;
   subjects: Subjects;
+}
+
+/** What has been decided about an occurrence. An account's judgement of a shared one stands over the operator's. */
+export interface Curation {
+  threat_event_id: string;
+  judgement: Judgement | null;
+  merged_into: string | null;
+  /** A person has regrouped it, so the pipeline does not merge it away. */
+  pinned: boolean;
+}
+
+export type Decision =
+  | { action: 'merge'; into: string }
+  | { action: 'split'; into: string; report_count: number }
+  | { action: 'judge'; judgement: Judgement | null; former: Judgement | null }
+  | { action: 'undo'; entry_id: string };
+
+export interface AuditEntry {
+  id: string;
+  /** `operator`, or `key:` and a key's id. */
+  actor: string;
+  subject_id: string;
+  /** The other occurrence of a merge or a split. */
+  object_id: string | null;
+  decision: Decision;
+  undone: boolean;
+  created_at: Micros;
 }

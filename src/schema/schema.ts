@@ -15,6 +15,7 @@ declare module '../platform/store/schema.ts' {
     key_usage: Owned<access.KeyUsage>;
     idempotent_answers: Owned<access.IdempotentAnswer>;
     reports: Owned<intelligence.Report>;
+    report_overlays: Owned<intelligence.ReportOverlay>;
     report_texts: Owned<intelligence.ReportBody>;
     pending_reports: Owned<intelligence.PendingReport>;
     iocs: Owned<intelligence.Ioc>;
@@ -31,6 +32,8 @@ declare module '../platform/store/schema.ts' {
     report_entities: Owned<{ entity_id: string; published_at: number; report_id: string }>;
     match_terms: Owned<{ term: string; published_at: number; report_id: string }>;
     threat_events: Owned<intelligence.ThreatEvent>;
+    curations: Owned<intelligence.Curation>;
+    audit_log: Owned<intelligence.AuditEntry>;
     facets: Owned<intelligence.Facet>;
   }
 }
@@ -46,6 +49,7 @@ export const SCHEMA: Schema = {
     key_usage: { key: ['key_id', 'day', 'endpoint'] },
     idempotent_answers: { key: ['token'] },
     reports: { key: ['id'] },
+    report_overlays: { key: ['id'] },
     report_texts: { key: ['report_id'] },
     pending_reports: { key: ['report_id'] },
     iocs: { key: ['id'] },
@@ -62,6 +66,8 @@ export const SCHEMA: Schema = {
     report_entities: { key: ['entity_id', 'published_at', 'report_id'] },
     match_terms: { key: ['term', 'published_at', 'report_id'] },
     threat_events: { key: ['id'], overlaid: true },
+    curations: { key: ['threat_event_id'] },
+    audit_log: { key: ['id'] },
     facets: { key: ['facet_id', 'opened_at', 'threat_event_id'] },
   },
 };

@@ -35,6 +35,10 @@ export type Credibility = keyof typeof CREDIBILITY_LABELS;
 export const VERIFICATIONS = ['auto', 'corroborated', 'verified', 'disputed', 'rejected', 'merged'] as const;
 export type Verification = (typeof VERIFICATIONS)[number];
 
+/** The states that a person gives. */
+export const JUDGEMENTS = ['verified', 'disputed', 'rejected'] as const;
+export type Judgement = (typeof JUDGEMENTS)[number];
+
 export const STANCES = ['claims', 'corroborates', 'updates', 'mentions', 'disputes'] as const;
 export type Stance = (typeof STANCES)[number];
 

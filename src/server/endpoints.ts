@@ -1,3 +1,4 @@
+import * as curation from '../features/curation/endpoints.ts';
 import * as usage from '../features/gateway/usage.ts';
 import * as iocs from '../features/iocs/endpoints.ts';
 import { LIBRARY_ENDPOINTS } from '../features/library/endpoints.ts';
@@ -6,6 +7,14 @@ import * as reportWriting from '../features/reports/writing.ts';
 import * as threatEvents from '../features/threat-events/endpoints.ts';
 import type { Endpoint } from '../platform/http/endpoint.ts';
 
-export const ENDPOINTS: Endpoint[] = [reportReading, reportWriting, threatEvents, iocs, LIBRARY_ENDPOINTS, usage]
+export const ENDPOINTS: Endpoint[] = [
+  reportReading,
+  reportWriting,
+  threatEvents,
+  curation,
+  iocs,
+  LIBRARY_ENDPOINTS,
+  usage,
+]
   .flatMap((module): Endpoint[] => Object.values(module))
   .sort((a, b) => a.path.localeCompare(b.path));

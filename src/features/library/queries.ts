@@ -59,6 +59,11 @@ function selected(db: Builder, $: Slots<Selection>) {
           ($.isCluster ? fn.count<number>('threat_event_id').distinct() : fn.countAll<number>()).as('count'),
         )
         .where(isSubject(eb, 'facet_id'))
+        .where(
+          'threat_event_id',
+          'not in',
+          db.selectFrom('threat_events').select('id').where('verification', '=', 'rejected'),
+        )
         .as('threat_event_count'),
       reports(eb)
         .select(({ fn }) => fn.max('published_at').as('latest'))
@@ -123,7 +128,8 @@ function related(db: Builder, $: Slots<{ ids: string[]; types: EntryType[] }>) {
     .select('other.facet_id as id')
     .where('own.facet_id', 'in', $.ids)
     // A round-up names many things that have nothing to do with each other.
-    .where('event_type', '<>', 'round-up');
+    .where('event_type', '<>', 'round-up')
+    .where('verification', '<>', 'rejected');
   return db
     .selectFrom('entities')
     .select(['id', 'type', 'name', 'external_id', 'facts', 'sort_key'])

@@ -2,7 +2,8 @@ import { regionName } from '../../analysis/profile/regions.ts';
 import { sectorName } from '../../analysis/profile/sectors.ts';
 import { bullets, paragraphs, type SafeHtml, sections } from '../../formats/html.ts';
 import { counted } from '../../platform/text.ts';
-import type { Findings, Report } from '../../schema/intelligence.ts';
+import type { Findings } from '../../schema/intelligence.ts';
+import type { DetailedReport } from './queries.ts';
 
 const NAMES_SHOWN = 6;
 
@@ -15,7 +16,7 @@ function about(names: string[], sentence: (list: string) => string): string[] {
 const namesOf = (entities: { name: string }[]) => entities.map(({ name }) => name);
 
 /** Every statement rests on something found in the report. */
-export function writeAnalysis(report: Report, findings: Findings): SafeHtml {
+export function writeAnalysis(report: DetailedReport, findings: Findings): SafeHtml {
   const victims = namesOf(findings.victims);
   const matters = [
     `Its criticality is ${report.criticality}, and its publisher's reliability is ${report.reliability}.`,

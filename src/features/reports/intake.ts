@@ -37,7 +37,9 @@ export const BLANK = {
   failure_reason: null,
   ioc_count: 0,
   stance: null,
+  detached: false,
   match_reasons: [],
+  moves: [],
   findings: null,
 } satisfies Partial<Report>;
 

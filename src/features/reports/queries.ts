@@ -1,76 +1,93 @@
+import { type ExpressionBuilder, expressionBuilder, type InferResult, sql } from 'kysely';
 import { found } from '../../platform/errors.ts';
 import type { Call } from '../../platform/http/endpoint.ts';
-import { listing } from '../../platform/store/listing.ts';
-import { type Builder, given, type Slots } from '../../platform/store/query.ts';
+import { interleaved, listing } from '../../platform/store/listing.ts';
+import { type Builder, given, type Slots, VIEWER } from '../../platform/store/query.ts';
+import type { Tables } from '../../platform/store/schema.ts';
 import type { Micros } from '../../platform/time.ts';
 import type { Status } from '../../schema/vocabulary.ts';
 import { swapInstanceId } from './instance-ids.ts';
 
-export const LISTED_COLUMNS = [
-  'id',
-  'title',
-  'source',
-  'module',
-  'icon_url',
-  'url',
-  'reliability',
-  'report_type',
-  'report_subtype',
-  'tlp',
-  'criticality',
-  'sectors',
-  'regions',
-  'status',
-  'threat_event_id',
-  'retracted',
-  'published_at',
-  'updated_at',
-] as const;
+/** Reports as the viewer is shown them: with its overlay, where it has one. */
+const shown = (db: Builder) =>
+  db
+    .selectFrom('reports')
+    .leftJoin('report_overlays', (join) =>
+      join.on('report_overlays.owner', '=', VIEWER).onRef('report_overlays.id', '=', 'reports.id'),
+    )
+    .select([
+      'reports.id',
+      'title',
+      'source',
+      'module',
+      'icon_url',
+      'url',
+      'reliability',
+      'report_type',
+      'report_subtype',
+    ])
+    .select(['tlp', 'criticality', 'sectors', 'regions', 'status', 'retracted', 'published_at'])
+    .select((eb) => [
+      sql<string | null>`case when ${isDetached} then null else threat_event_id end`.as('threat_event_id'),
+      eb.fn.coalesce('report_overlays.updated_at', 'reports.updated_at').as('updated_at'),
+    ]);
+
+const isDetached = sql<boolean>`coalesce(report_overlays.detached, reports.detached)`;
+
+export type ShownReport = InferResult<ReturnType<typeof shown>>[number];
 
 interface ReportSelection {
   threatEventId: string | undefined;
   status: Status | undefined;
   since: Micros | undefined;
-  updatedSince: Micros | undefined;
-  watermark?: Micros;
 }
 
-const selected = (db: Builder, $: Slots<ReportSelection>) =>
-  db
-    .selectFrom('reports')
-    .select(LISTED_COLUMNS)
-    .where((eb) => {
-      const filters = eb.and(
-        given([
-          $.threatEventId && eb('threat_event_id', '=', $.threatEventId),
-          $.status && eb('status', '=', $.status),
-          $.since && eb('published_at', '>=', $.since),
-        ]),
-      );
-      if (!$.updatedSince || !$.watermark) return eb.and([filters, eb('retracted', '=', false)]);
-      // A deleted report keeps nothing to filter by, and must still reach a client that once received it.
-      return eb.and([
-        eb('updated_at', '>=', $.updatedSince),
-        eb('updated_at', '<', $.watermark),
-        eb.or([filters, eb('retracted', '=', true)]),
-      ]);
-    });
+const filtersOf = (eb: ExpressionBuilder<Tables, 'reports'>, $: Slots<ReportSelection>) =>
+  eb.and(
+    given([
+      $.threatEventId && eb('threat_event_id', '=', $.threatEventId),
+      $.status && eb('status', '=', $.status),
+      $.since && eb('published_at', '>=', $.since),
+    ]),
+  );
 
-export const newestReports = listing(selected, { table: 'reports', by: ['published_at', 'id'], direction: 'desc' });
+export const newestReports = listing(
+  (db: Builder, $: Slots<ReportSelection>) =>
+    shown(db)
+      .where(() => filtersOf(expressionBuilder(), $))
+      .where('retracted', '=', false)
+      .$if($.threatEventId !== undefined, (query) => query.where((eb) => eb.not(isDetached))),
+  { table: 'reports', by: ['published_at', 'id'], direction: 'desc' },
+);
 
-export const changedReports = listing(selected, { table: 'reports', by: ['updated_at'], direction: 'asc' });
+const changedIn = (table: 'reports' | 'report_overlays') =>
+  listing(
+    (db: Builder, $: Slots<ReportSelection & { updatedSince: Micros; watermark: Micros }>) =>
+      shown(db)
+        .where('report_overlays.id', table === 'reports' ? 'is' : 'is not', null)
+        .where(`${table}.updated_at`, '>=', $.updatedSince)
+        .where(`${table}.updated_at`, '<', $.watermark)
+        // A deleted report keeps nothing to filter by, and must still reach a client that once received it.
+        .where((eb) => eb.or([filtersOf(expressionBuilder(), $), eb('retracted', '=', true)])),
+    { table, by: ['updated_at'], direction: 'asc' },
+  );
+
+export const changedReports = interleaved(changedIn('reports'), changedIn('report_overlays'));
 
 type EitherId = { id: string; swapped: string };
 
 const liveReport = (db: Builder, $: Slots<EitherId>) =>
-  db.selectFrom('reports').selectAll('reports').where('id', 'in', [$.id, $.swapped]).where('retracted', '=', false);
+  db.selectFrom('reports').selectAll().where('id', 'in', [$.id, $.swapped]).where('retracted', '=', false);
 
-const liveReportWithText = (db: Builder, $: Slots<EitherId>) =>
-  liveReport(db, $)
+const shownWithText = (db: Builder, $: Slots<EitherId>) =>
+  shown(db)
     .innerJoin('report_texts', (join) =>
       join.onRef('report_texts.owner', '=', 'reports.owner').onRef('report_id', '=', 'reports.id'),
     )
-    .select('text');
+    .select(['findings', 'ioc_count', 'failure_reason', 'text'])
+    .where('reports.id', 'in', [$.id, $.swapped]);
+
+export type DetailedReport = InferResult<ReturnType<typeof shownWithText>>[number];
 
 type ReportCall = Pick<Call<unknown, unknown, '/:id/'>, 'view' | 'caller' | 'params'>;
 
@@ -80,7 +97,7 @@ const eitherId = ({ caller, params }: ReportCall) => ({ id: params.id, swapped: 
 export const requireReport = async (call: ReportCall) => found(await call.view.first(liveReport, eitherId(call)));
 
 export const requireReportWithText = async (call: ReportCall) =>
-  found(await call.view.first(liveReportWithText, eitherId(call)));
+  found(await call.view.first(shownWithText, eitherId(call)));
 
 export const textsOf = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db.selectFrom('report_texts').select(['report_id', 'hints', 'text']).where('report_id', 'in', $.ids);

@@ -38,10 +38,12 @@ export const listReports = endpoint({
   },
   handle(call) {
     const { threat_event, enrichment_status, since, updated_since } = call.query;
-    const selection = { threatEventId: threat_event, status: enrichment_status, since, updatedSince: updated_since };
+    const selection = { threatEventId: threat_event, status: enrichment_status, since };
     return updated_since === undefined
       ? call.page.of(newestReports, selection, (report) => presentReport(call, report))
-      : call.page.ofChanges(changedReports, selection, (report) => presentReport(call, report));
+      : call.page.ofChanges(changedReports, { ...selection, updatedSince: updated_since }, (report) =>
+          presentReport(call, report),
+        );
   },
 });
 

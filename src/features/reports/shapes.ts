@@ -5,13 +5,12 @@ import { TLPS } from '../../formats/tlp.ts';
 import { API_ROOT, type Call } from '../../platform/http/endpoint.ts';
 import { Id, Nullable, OneOf, Time } from '../../platform/http/shapes.ts';
 import { formatTime } from '../../platform/time.ts';
-import type { Report } from '../../schema/intelligence.ts';
 import { MODULE_NAMES, RELIABILITIES, STATUSES } from '../../schema/vocabulary.ts';
 import { References, Regions, Sectors, Techniques, Victims } from '../library/shapes.ts';
 import { iconUrl } from '../sources/icons.ts';
 import { writeAnalysis } from './analysis.ts';
 import { swapInstanceId } from './instance-ids.ts';
-import type { LISTED_COLUMNS } from './queries.ts';
+import type { DetailedReport, ShownReport } from './queries.ts';
 
 export const ReportRow = Type.Object({
   id: Id("This account's id for the report."),
@@ -69,10 +68,7 @@ export const reportPath = (instanceId: string) => `/events/${instanceId}/`;
 export const linkOf = ({ origin }: Reader, url: string | null, instanceId: string) =>
   url ?? origin + API_ROOT + reportPath(instanceId);
 
-export function presentReport(
-  reader: Reader,
-  report: Pick<Report, (typeof LISTED_COLUMNS)[number]>,
-): Static<typeof ReportRow> {
+export function presentReport(reader: Reader, report: ShownReport): Static<typeof ReportRow> {
   const id = swapInstanceId(reader.caller, report.id);
   return {
     id,
@@ -101,7 +97,7 @@ export function presentReport(
   };
 }
 
-export function presentDetail(reader: Reader, report: Report & { text: string }): Static<typeof ReportDetail> {
+export function presentDetail(reader: Reader, report: DetailedReport): Static<typeof ReportDetail> {
   const { findings } = report;
   return {
     ...presentReport(reader, report),

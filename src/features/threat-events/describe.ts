@@ -1,11 +1,11 @@
 import { getDomain } from 'tldts';
 import { nameKey } from '../../analysis/entities/name-key.ts';
 import { CRITICALITIES } from '../../analysis/profile/types.ts';
-import { TLPS } from '../../formats/tlp.ts';
+import { TLPS, type Tlp } from '../../formats/tlp.ts';
 import { groupBy, higher, lower, type NonEmpty, unique, uniqueBy } from '../../platform/collections.ts';
 import { SHARED, type Tables } from '../../platform/store/schema.ts';
 import type { Findings, Linked, ThreatEvent } from '../../schema/intelligence.ts';
-import { type Credibility, RELIABILITIES, type Reliability } from '../../schema/vocabulary.ts';
+import { type Credibility, type Judgement, RELIABILITIES, type Reliability } from '../../schema/vocabulary.ts';
 
 export type Source = Tables['reports'] & { findings: Findings };
 
@@ -36,7 +36,7 @@ const byStanding = (a: Source, b: Source) =>
   a.created_at - b.created_at;
 
 /** An occurrence as these reports tell it. A shared row and an account's overlay differ only in the reports given. */
-export function describeThreatEvent(reports: NonEmpty<Source>): Description {
+export function describeThreatEvent(reports: NonEmpty<Source>, judgement: Judgement | null): Description {
   const [lead] = reports.sort(byStanding);
   const grades = [...groupBy(reports, publisherOf).values()].map((own) =>
     own.map(({ reliability }) => reliability).reduce((a, b) => lower(RELIABILITIES, a, b)),
@@ -57,7 +57,7 @@ export function describeThreatEvent(reports: NonEmpty<Source>): Description {
     event_type: lead.findings.event_type,
     criticality: reports.map(({ criticality }) => criticality).reduce((a, b) => higher(CRITICALITIES, a, b)),
     tlp: reports.map(({ tlp }) => tlp).reduce((a, b) => higher(TLPS, a, b)),
-    verification: grades.length > 1 ? 'corroborated' : 'auto',
+    verification: judgement ?? (grades.length > 1 ? 'corroborated' : 'auto'),
     credibility: credibilityOf(grades),
     report_count: reports.length,
     source_count: grades.length,
@@ -79,14 +79,14 @@ export function describeThreatEvent(reports: NonEmpty<Source>): Description {
   };
 }
 
-/** What is kept of an occurrence whose last report was deleted. It counts as rejected, so that any client drops it. */
-export const describeErased = (since: number): Description => ({
+/** What is kept of an occurrence that has no reports left. It counts as rejected, so that any client drops it. */
+export const describeEmpty = (since: number, tlp: Tlp): Description => ({
   title: '',
   summary: '',
   event_class: 'other',
   event_type: 'general',
   criticality: 'low',
-  tlp: 'TLP:RED',
+  tlp,
   verification: 'rejected',
   credibility: 6,
   report_count: 0,

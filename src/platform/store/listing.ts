@@ -76,6 +76,18 @@ export function listing<P extends object, R, T extends TableName>(
   };
 }
 
+/** Two listings as one, where each is in ascending order of a stamp. */
+export function interleaved<P, R>(one: Listing<P, R>, other: Listing<P, R>): Listing<P, R> {
+  const stampOf = (row: R) => Number(one.positionOf(row)[0]);
+  return {
+    positionOf: one.positionOf,
+    async read(view, params, slice) {
+      const rows = [...(await one.read(view, params, slice)), ...(await other.read(view, params, slice))];
+      return rows.sort((a, b) => (stampOf(a) - stampOf(b)) * (slice.backwards ? -1 : 1)).slice(0, slice.limit);
+    },
+  };
+}
+
 const BATCH = 1000;
 
 /** Every row of a listing, in batches between which other work runs. */

@@ -62,6 +62,7 @@ export const initial: Migration = ({ table, index }) => {
       regions: 'json',
       status: 'text',
       threat_event_id: 'id?',
+      detached: 'boolean',
       retracted: 'boolean',
       published_at: 'integer',
       created_at: 'integer',
@@ -71,6 +72,7 @@ export const initial: Migration = ({ table, index }) => {
       ioc_count: 'integer',
       stance: 'text?',
       match_reasons: 'json',
+      moves: 'json',
       findings: 'json?',
     },
     ['id'],
@@ -80,6 +82,9 @@ export const initial: Migration = ({ table, index }) => {
   index('reports', ['status', 'published_at', 'id']);
   index('reports', ['threat_event_id', 'published_at', 'id']);
   index('reports', ['identity'], 'unique');
+
+  table('report_overlays', { id: 'id', detached: 'boolean', updated_at: 'integer' }, ['id'], 'narrow');
+  index('report_overlays', ['updated_at']);
 
   table('report_texts', { report_id: 'id', hints: 'json', text: 'text' }, ['report_id']);
 
@@ -222,6 +227,7 @@ export const initial: Migration = ({ table, index }) => {
   );
   index('threat_events', ['opened_at', 'id']);
   index('threat_events', ['updated_at']);
+  index('threat_events', ['verification', 'opened_at', 'id']);
   index('threat_events', ['id'], 'acrossOwners');
 
   table(
@@ -231,4 +237,26 @@ export const initial: Migration = ({ table, index }) => {
     'narrow',
   );
   index('facets', ['threat_event_id']);
+
+  table(
+    'curations',
+    { threat_event_id: 'id', judgement: 'text?', merged_into: 'id?', pinned: 'boolean' },
+    ['threat_event_id'],
+    'narrow',
+  );
+  table(
+    'audit_log',
+    {
+      id: 'id',
+      actor: 'text',
+      subject_id: 'id',
+      object_id: 'id?',
+      decision: 'json',
+      undone: 'boolean',
+      created_at: 'integer',
+    },
+    ['id'],
+  );
+  index('audit_log', ['subject_id']);
+  index('audit_log', ['object_id']);
 };
