@@ -91,6 +91,11 @@ describe('targets', () => {
     expect(profile('Notice', text)).toMatchObject({ sectors: ['hospitality-leisure'], regions: ['PT'] });
   });
 
+  it('talk of victims gives targets even where no kind of attack is named', () => {
+    expect(profile('Notes', 'Most victims were law firms in Norway.')).toMatchObject({ regions: ['NO'] });
+    expect(profile('Notes', 'The new plan targets small firms in Norway.')).toMatchObject({ regions: [] });
+  });
+
   it('reads targets that come before the verb, wider areas included', () => {
     expect(profile('New malware', 'Banks across Southeast Asia were targeted with a trojan.')).toMatchObject({
       sectors: ['financial-services'],

@@ -28,8 +28,10 @@ export function findTargeting(reading: Reading, eventType: EventType, victims: r
   const sectors = new Set<string>();
   const regions = new Set<string>();
   const origins = new Set<string>();
-  const passages =
-    CLASS_OF_EVENT_TYPE[eventType] === 'other' ? [] : [reading.title, ...reading.lead, ...reading.details];
+  // A text of no known kind may aim a product at a market, so only its talk of victims counts.
+  const passages = [reading.title, ...reading.lead, ...reading.details].filter(
+    ({ text }) => CLASS_OF_EVENT_TYPE[eventType] !== 'other' || (eventType === 'general' && /\bvictims\b/i.test(text)),
+  );
   // "Encrypted" and "disrupted" are also said of traffic and botnets, so they need a victim to speak of targets.
   const aimingTags: Tag[] = victims.length > 0 ? ['aims', 'breaches', 'harms'] : ['aims', 'breaches'];
   for (const [position, passage] of passages.entries()) {
