@@ -195,6 +195,10 @@ export function isVictim({ tokens, text }: Passage, from: number, to: number): b
   return keyAt(tokens, verb) === 'listed' && LEAK_SITE.test(text.slice(start, start + CLAIM_REACH));
 }
 
+/** "X actors" and "X threat actors" are the people behind X. */
+export const namesCrew = (tokens: readonly Token[], to: number) =>
+  keyAt(tokens, /^(?:threat|ransomware)$/.test(keyAt(tokens, to)) ? to + 1 : to) === 'actors';
+
 /** The kinds of malware that the words next to a name speak of. */
 export function malwareTypesBeside(tokens: readonly Token[], from: number, to: number): string[] {
   return [from - 1, to, to + 1].flatMap((at) => MALWARE_TYPES.get(keyAt(tokens, at)) ?? []);

@@ -22,6 +22,7 @@ const dictionary = buildDictionary([
   entry('malware', 'Play', ransomware),
   entry('malware', 'Cuba', ransomware),
   entry('malware', 'Royal', ransomware),
+  entry('malware', 'Djvu, STOP Ransomware', ransomware),
   entry('malware', 'Emotet'),
   entry('malware', 'Emotet malware', galaxy),
   entry('malware', 'Cobalt Strike'),
@@ -121,6 +122,25 @@ describe('names in the library', () => {
     expect(found('play listed Acme, Inc. on its leak site.')).toEqual(['new threat-actor:Play']);
   });
 
+  test('a ransomware whose actors the text keeps speaking of is also a gang', () => {
+    const text = (name: string) =>
+      `The ${name} ransomware spread. ${name} actors phone staff. ${name} actors leak files.`;
+    expect(found(text('Royal'))).toEqual(['new threat-actor:Royal', 'malware:Royal']);
+    expect(found(text('Akira'))).toEqual(['gang:Akira', 'malware:Akira']);
+    expect(found('Play actors rehearse daily. Play actors earn little.')).toEqual([]);
+  });
+
+  test('a slogan is not the malware that is spelt like it, and other hashtags still count', () => {
+    expect(found('Our #StopRansomware notes cover #Emotet.')).toEqual(['malware:Emotet']);
+    expect(found('Files were locked by the STOP ransomware.')).toEqual(['malware:Djvu']);
+  });
+
+  test('a verb that opens a title is no part of the name after it', () => {
+    expect(found('Read “Unmasking Lumma Stealer: a year of logs” first.')).toEqual(['malware:Lumma Stealer']);
+    expect(found('Hunting Vorlax malware takes time.')).toEqual(['new malware:Vorlax']);
+    expect(found('They left a backdoor dubbed “Roaming Vorlax” behind.')).toEqual(['new malware:Roaming Vorlax']);
+  });
+
   test('the victim of a leak post is no threat, whatever its name', () => {
     expect(found('akira: Vorlax Group\nakira listed Vorlax Group on its leak site.')).toEqual(['gang:Akira']);
     expect(found('akira: Lazarus\nakira listed Lazarus on its leak site.')).toEqual(['gang:Akira']);
@@ -165,6 +185,9 @@ describe('names that the library lacks', () => {
     'A Fortinet backdoor and a Python stealer were found.',
     'The malware drops a file named Vorlax.',
     'The tactic TA0001 came first.',
+    'They ran a password stealer [TA0006] and a keylogger [T1056].',
+    'Combatting Ransomware: a guide for small towns.',
+    'Join the #FightMalware week.',
     'The gang listed Vorlax on its leak site.',
     'It turns on BitLocker.',
     'New iCloud Malware Scam Spreads',

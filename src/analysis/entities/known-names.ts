@@ -1,7 +1,7 @@
 import { groupBy } from '../../platform/collections.ts';
 import type { Role } from './cues.ts';
 import { type Bearer, isRansomware, isTool } from './dictionary.ts';
-import type { Sighting } from './sightings.ts';
+import { isMalwareAndCrew, type Sighting } from './sightings.ts';
 import type { KnownThreat } from './types.ts';
 import { isStylised } from './words.ts';
 
@@ -77,7 +77,7 @@ function meanings(sighting: Sighting, isNamed: (threat: KnownThreat) => boolean)
   const chosen = [...byType].flatMap(([type, bearers]) =>
     type === 'vulnerability' ? bearers.map(({ threat }) => threat) : (choose(sighting, bearers, isNamed) ?? []),
   );
-  if (byType.size === 1) return chosen;
+  if (byType.size === 1 || isMalwareAndCrew(sighting)) return chosen;
   // Another name of an actor is an actor's name.
   const aliased = sighting.aliasOf && soleRole(sighting.aliasOf);
   if (aliased && byType.has(aliased)) return chosen.filter(({ type }) => type === aliased);

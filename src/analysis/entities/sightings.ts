@@ -7,6 +7,7 @@ import {
   isTypeWord,
   isVictim,
   malwareTypesBeside,
+  namesCrew,
   namesOtherThing,
   opensSentence,
   type Role,
@@ -33,6 +34,8 @@ export interface Sighting {
   proper: number;
   /** Mentions with a cue, by the role that it gives. */
   votes: Record<Role, number>;
+  /** Mentions as "X actors". */
+  asCrew: number;
   /** The role for which the text gives enough reason even if the library lacks the name. */
   introducedAs?: Role;
   isProgram?: boolean;
@@ -56,6 +59,9 @@ const MAX_UNEXPLAINED = 2000;
 const MAX_SIGHTINGS = 10_000;
 const ACTOR_TALK = /\b(?:group|actor|hack|APT|attack|attribut|campaign|espionage|gang|backed|linked|sponsored|target)/i;
 const TALK_REACH = 120;
+
+/** The text calls it malware and keeps speaking of its actors, so it means both. Once may be a turn of phrase. */
+export const isMalwareAndCrew = ({ asCrew, votes }: Sighting) => asCrew > 1 && votes.malware > 0;
 
 function kindOf({ key, spelling, from, to, within }: Span, tokens: readonly Token[]): NameKind {
   if (isNumbered(key)) return 'coined';
@@ -106,6 +112,7 @@ const firstSighting = ({ key, spelling, bearers }: Span, kind: NameKind): Sighti
   count: 0,
   capitalised: 0,
   proper: 0,
+  asCrew: 0,
   votes: { 'threat-actor': 0, malware: 0, vulnerability: 0 },
   listedWith: new Set(),
 });
@@ -133,6 +140,7 @@ function note(
   sighting.count += 1;
   if (hasCapital) sighting.capitalised += 1;
   if (hasCapital && isProper(passage, span)) sighting.proper += 1;
+  if (hasCapital && namesCrew(tokens, span.to)) sighting.asCrew += 1;
   if (bearers.length > 0) sighting.amidAttackers ||= isAmidAttackers(passage, span);
   for (const type of bearers.length > 1 ? malwareTypesBeside(tokens, span.from, span.to) : []) {
     sighting.malwareTypes = (sighting.malwareTypes ?? new Set()).add(type);

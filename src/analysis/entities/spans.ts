@@ -32,6 +32,10 @@ const FIRST_WORDS = wordSet(schemes.firstWords);
 const DETECTION =
   /^(?:(?:Trojan|Backdoor|Ransom|Worm|Win32|Win64|W32|MSIL|OSX|Linux|Android|PWS|Banker)\.)*([A-Z][A-Za-z\d]{3,})(?:\.[A-Za-z\d]{1,3})?$/;
 const PLATFORMS = wordSet('win32 win64 w32 msil osx androidos');
+// ATT&CK's ids of tactics, techniques and mitigations follow the very words that would introduce a name.
+const ATTACK_ID = /^(?:ta0|t[01]|m[01])\d{3}(?:\.\d{3})?$/;
+// An appeal run into one word, as in a hashtag, names a campaign against malware. "STOP ransomware" is two words.
+const SLOGAN = /^(?:stop|fight|combat|prevent|nomore)(?:ransom|ransomware|malware|spyware|stalkerware)$/;
 
 export const isNumbered = (key: string) => NUMBERED.test(key) && !NOT_AN_ACTOR.test(key);
 
@@ -67,6 +71,7 @@ export function longestAt(
 
 const hasBearers = (_: string, bearers: readonly Bearer[]) => bearers.length > 0;
 const looksNamed = (token: Token) => token.text !== token.key && token.isWord && token.text.length <= MAX_WORD_LENGTH;
+const isNoName = ({ key }: Token) => ATTACK_ID.test(key) || SLOGAN.test(key);
 const isWordy = ({ key }: Span) => kindOfWord(key) !== 'coined';
 
 /** Catalogues often list one family twice, as "Foo" and as "Foo ransomware". The bare name stands for both. */
@@ -120,6 +125,7 @@ function capitalisedAt(passage: Passage, from: number, names: NameIndex): Span |
     looksNamed(token) &&
     kindOfWord(token.key) !== 'filler' &&
     !token.key.includes('.') &&
+    !isNoName(token) &&
     !isTypeWord(tokens, at);
   if (!isPart(tokens[from], from)) return null;
   const quoted = isQuoted(tokens, from);
@@ -135,6 +141,12 @@ function capitalisedAt(passage: Passage, from: number, names: NameIndex): Span |
     const known = quoted ? null : longestAt(passage, to, names, hasBearers);
     if (known && (!isWordy(known) || (isTypeWord(tokens, known.to) && opensSentence(tokens, from)))) break;
     to += 1;
+  }
+  // So is "Hunting Foo" at the start of a line or a quoted title. Quotes that close after it make it one name.
+  const isVerb = first.key.endsWith('ing') && kindOfWord(first.key) !== 'coined';
+  const opensTitle = quoted ? tokens[to]?.isWord : opensSentence(tokens, from);
+  if (isVerb && opensTitle && to > from + 1 && kindOfWord(tokens[from + 1]?.key ?? '') === 'coined') {
+    return spanOf(passage, from, from + 1);
   }
   // In a quoted name, a word for a band of people is part of the name: "Moss Collective".
   const ending = tokens[to];
@@ -180,7 +192,7 @@ function claimantOf(passage: Passage, names: NameIndex): Span | null {
 /** The possible name that starts at a token. */
 export function spanAt(passage: Passage, from: number, names: NameIndex): Span | null {
   const token = passage.tokens[from] as Token;
-  if (!token.isWord) return null;
+  if (!token.isWord || isNoName(token)) return null;
   const claimant = from === 0 && claimantOf(passage, names);
   if (claimant) return claimant;
   const known = knownAt(passage, from, names) ?? embeddedAt(passage, from, names);

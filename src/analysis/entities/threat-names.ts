@@ -3,7 +3,7 @@ import { type Dictionary, enterName, isRansomware, isTool, type NameIndex } from
 import { identify } from './known-names.ts';
 import { nameKey } from './name-key.ts';
 import { type Passage, readPassages } from './passages.ts';
-import { MAX_MENTIONS, noteSightings, type Sighting } from './sightings.ts';
+import { isMalwareAndCrew, MAX_MENTIONS, noteSightings, type Sighting } from './sightings.ts';
 import { longestAt } from './spans.ts';
 import type { FoundEntities, FoundEntity, Hint, KnownThreat } from './types.ts';
 import { isStylised } from './words.ts';
@@ -39,12 +39,12 @@ function noteHints(spellings: Map<string, Set<string>>, passage: Passage, index:
 function entitiesOf(sighting: Sighting, threats: KnownThreat[]): FoundEntity[] {
   const { votes, introducedAs, spellings, count, bearers } = sighting;
   const known = threats.map((threat) => entityOf(threat, spellings));
-  const isGang =
+  const isCalledGang =
     introducedAs === 'threat-actor' &&
     votes['threat-actor'] * 3 >= count &&
-    (votes['threat-actor'] >= count || threats.some(isRansomware)) &&
-    bearers.every(({ threat }) => threat.type !== 'threat-actor');
-  if (!isGang) return known;
+    (votes['threat-actor'] >= count || threats.some(isRansomware));
+  const isGang = isCalledGang || (isMalwareAndCrew(sighting) && threats.some(isRansomware));
+  if (!isGang || bearers.some(({ threat }) => threat.type === 'threat-actor')) return known;
   const brand = bearers.find(({ threat }) => isRansomware(threat) && threats.includes(threat));
   const name = brand?.curated ? brand.threat.name : (brand?.spelling ?? sighting.name);
   const gang: FoundEntity = { type: 'threat-actor', name, externalId: null, mentions: [...spellings] };

@@ -15,6 +15,8 @@ export type NameKind = WordKind | 'phrase';
 const SIZES = { rare: [40, 50, 55, 60], common: [10, 20, 35] };
 
 const DERIVED = /^(?:(?:un|de|re|pre|mis)(?=.+(?:ed|ing|able|ion)$)|multi|cyber|anti|non|off)(.{4,})$/;
+// The word lists have "combating" but not "combatting".
+const DOUBLED = /^(.{3,}([b-df-hj-np-tv-z]))\2(?:ing|ed)$/;
 
 export const wordSet = (words: string) => new Set(words.split(' '));
 
@@ -48,7 +50,7 @@ export function kindOfWord(key: string): WordKind {
   const listed = kinds.get(key);
   if (listed) return listed;
   if (key.includes("'")) return 'filler';
-  const root = DERIVED.exec(key)?.[1];
+  const root = DERIVED.exec(key)?.[1] ?? DOUBLED.exec(key)?.[1];
   if (root && kinds.has(root)) return 'common';
   return key.endsWith('er') && kinds.get(key.slice(0, -2)) === 'common' ? 'rare' : 'coined';
 }

@@ -65,6 +65,20 @@ test('"X ransomware" is X, and a stealer of that name is not', async () => {
   expect((await find(MALWARE, 'zarnlock')).map(({ name }) => name)).toEqual(['Zarnlock', 'Zarnlock Stealer']);
 });
 
+test.each(['01', '10'])('a backdoor, a stealer and a ransomware of one name stay apart, in order %s', async (order) => {
+  const { add, find } = await library();
+  const files = [
+    galaxy('malpedia', { 'Zarnjackal Backdoor': {}, 'Zarnjackal (Windows)': { synonyms: ['Zarnjackal Stealer'] } }),
+    galaxy('ransomware', { 'Zarnjackal Ransomware': {}, zarnjackal: {} }),
+  ];
+  await add(...[...order].map((index) => files[index]));
+  const entries = await find(MALWARE, 'zarnjackal');
+  expect(entries).toHaveLength(3);
+  expect(entries.filter(({ aliases }) => aliases.includes('Zarnjackal Stealer'))).toMatchObject([
+    { malware_types: [] },
+  ]);
+});
+
 test("the starter's entries gather their other names, and lose none to an umbrella or a namesake", async () => {
   const { account, add } = await library();
   await add(

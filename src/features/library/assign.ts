@@ -34,11 +34,22 @@ function splitName(name: string): { stem: string; types: string[] } {
   return types ? { stem: name.slice(0, cut), types } : { stem: name, types: [] };
 }
 
-const typesOf = (record: CatalogueRecord) => [...(record.facts.malware_types ?? []), ...splitName(record.name).types];
+/** A bare name takes its type from an alias that spells it out, as "Anubis" does from "Anubis Stealer". */
+function typesOf({ name, aliases, facts }: CatalogueRecord): string[] {
+  const spelt = aliases.map(splitName).filter(({ stem }) => nameKey(stem) === nameKey(name));
+  return [...(facts.malware_types ?? []), ...[splitName(name), ...spelt].flatMap(({ types }) => types)];
+}
+
 const originOf = ({ facts }: CatalogueRecord) => (facts.origin_country ? [facts.origin_country] : []);
 
 const differ = (ours: string[], theirs: string[]) =>
   ours.length > 0 && theirs.length > 0 && !ours.some((one) => theirs.includes(one));
+
+/** `other` only says "no ransomware", so having it in common does not make a stealer a backdoor. */
+function differInType(ours: string[], theirs: string[]): boolean {
+  const stated = (types: string[]) => types.filter((type) => type !== 'other');
+  return differ(ours, theirs) || differ(stated(ours), stated(theirs));
+}
 
 const only = (ids: string[]) => (ids.length === 1 ? ids[0] : undefined);
 
@@ -105,7 +116,13 @@ const byOwnAttackId: Rule = (record, { find, recordsOf }) =>
 
 const byName: Rule = (record, { find, recordsOf }) => {
   const ids = [...find('name', record, [record.name]), ...find('vouched', record, [record.name])];
-  return ids.find((id) => !differ(typesOf(record), recordsOf(id).flatMap(typesOf))) ?? ids[0];
+  const ours = typesOf(record);
+  const theirs = (id: string) => recordsOf(id).flatMap(typesOf);
+  // Catalogues disagree on whether a family is a bot or a trojan, but hardly on whether it is ransomware.
+  // A curated entry still takes its obscure namesakes, so that a well-known name means one thing.
+  const mayBeSame = (id: string) =>
+    ours.includes('ransomware') === theirs(id).includes('ransomware') || [record, ...recordsOf(id)].some(isCurated);
+  return ids.find((id) => !differInType(ours, theirs(id))) ?? ids.find(mayBeSame);
 };
 
 /** "Ryuk ransomware" is Ryuk, and "Ryuk Stealer" is not. ATT&CK's ransomware is marked, so the rest of it is none. */
@@ -114,7 +131,7 @@ const byStem: Rule = (record, { find, recordsOf }) => {
     records.flatMap((one) => (isCurated(one) && typesOf(one).length === 0 ? ['other'] : typesOf(one)));
   const agrees = (others: CatalogueRecord[]) =>
     record.type === 'malware'
-      ? !differ(kinds([record]), kinds(others))
+      ? !differInType(kinds([record]), kinds(others))
       : !differ(originOf(record), others.flatMap(originOf));
   return only(find('stem', record, [splitName(record.name).stem]).filter((id) => agrees(recordsOf(id))));
 };
