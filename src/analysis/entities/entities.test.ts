@@ -80,6 +80,7 @@ describe('names in the library', () => {
     'It runs on Windows 10 only.',
     'After the attack we dubbed this method [“DialTrap”](https://example.com/a).',
     'Emotet Ltd sells pumps.',
+    'The note says to write to emotet@example.com today.',
     'See https://example.com/blog/emotet for more.',
   ])('%j names nothing', (text) => expect(found(text)).toEqual([]));
 
@@ -127,6 +128,7 @@ describe('names in the library', () => {
       `The ${name} ransomware spread. ${name} actors phone staff. ${name} actors leak files.`;
     expect(found(text('Royal'))).toEqual(['new threat-actor:Royal', 'malware:Royal']);
     expect(found(text('Akira'))).toEqual(['gang:Akira', 'malware:Akira']);
+    expect(found(text('Vorlax'))).toEqual(['new malware:Vorlax', 'new threat-actor:Vorlax']);
     expect(found('Play actors rehearse daily. Play actors earn little.')).toEqual([]);
   });
 
@@ -187,6 +189,7 @@ describe('names that the library lacks', () => {
     'The tactic TA0001 came first.',
     'They ran a password stealer [TA0006] and a keylogger [T1056].',
     'Combatting Ransomware: a guide for small towns.',
+    'We wrote a short guide to Detect Ransomware last year.',
     'Join the #FightMalware week.',
     'The gang listed Vorlax on its leak site.',
     'It turns on BitLocker.',

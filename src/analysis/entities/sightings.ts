@@ -93,7 +93,7 @@ function isInCode({ text, tokens }: Passage, { from, to }: Span): boolean {
   const [start, end] = [tokens[from]?.start ?? 0, tokens[to - 1]?.end ?? 0];
   return (
     /[\\@=%$]$|\.\]$|[.\]][a-z]{2,4}\/[^\s]*$/.test(text.slice(Math.max(0, start - 40), start)) ||
-    /^(?:\\|\[\.|=|\(\))/.test(text.slice(end, end + 2))
+    /^(?:\\|\[\.|=|\(\)|@\w|\[@)/.test(text.slice(end, end + 2))
   );
 }
 

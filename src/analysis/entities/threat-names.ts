@@ -68,7 +68,13 @@ function addNewNames(entities: Map<Sighting, FoundEntity[]>, unknown: Sighting[]
   const limit = entities.size + MAX_NEW_NAMES;
   function add(sighting: Sighting, type: Role): void {
     if (entities.size >= limit) return;
-    entities.set(sighting, [{ type, name: fullName(sighting), externalId: null, mentions: [...sighting.spellings] }]);
+    const isBoth = isMalwareAndCrew(sighting) && sighting.introducedAs === 'malware';
+    const types: Role[] = isBoth ? [type, 'threat-actor'] : [type];
+    const entity = { name: fullName(sighting), externalId: null, mentions: [...sighting.spellings] };
+    entities.set(
+      sighting,
+      types.map((each) => ({ ...entity, type: each })),
+    );
   }
   for (const sighting of unknown) if (sighting.introducedAs) add(sighting, sighting.introducedAs);
   for (const sighting of unknown) {
