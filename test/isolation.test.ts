@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { entityId } from '../src/features/library/entries.ts';
 import { remember } from '../src/platform/collections.ts';
 import { creditsLeft, setClock } from './support/access.ts';
+import { asAccount } from './support/curation.ts';
 import { pdfOf, upload } from './support/files.ts';
 import { ACTORS, by, CLUSTERS, catalogue, FLAWS, MALWARE, record } from './support/library.ts';
 import { type Questions, recordAnswers } from './support/recording.ts';
@@ -83,6 +84,17 @@ const CHANGES: Record<string, (other: World, service: TestService) => Promise<vo
     const cluster = { name: 'Ours', threat_actor_ids, malware_ids, vulnerability_ids, tracked: true };
     const { body } = await tenant.post(CLUSTERS, cluster);
     expect(pluck(body.threat_actors, 'name')).toContain('Glass Heron');
+  },
+
+  async 'merges into, splits from and rejects a shared occurrence, and undoes some of it'({ tenant, report }) {
+    const shared = (await tenant.all('/events/')).find(({ tlp }) => tlp !== 'TLP:RED').threat_event_id;
+    const curator = asAccount(tenant);
+    expect([
+      await curator.merge(report.threat_event_id, shared),
+      await curator.split(shared, [report.id]),
+      await curator.undo(shared),
+      await curator.judge(shared, 'rejected'),
+    ]).toEqual([200, 200, 200, 200]);
   },
 
   async 'uploads a file with the same values'({ tenant }, service) {

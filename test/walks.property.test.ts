@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MINUTE } from '../src/platform/time.ts';
 import type { Client } from './support/client.ts';
+import { asAccount, asOperator, decideAny, RANDOM_DECISIONS } from './support/curation.ts';
 import { freshService, startTestService, type Tenant, type TestService } from './support/service.ts';
 import { attackOn } from './support/world.ts';
 
@@ -17,7 +18,7 @@ const story = (n: number) =>
     source: `Publisher ${n}`,
   });
 
-type Row = { id: string; retracted: boolean; updated_at: string };
+type Row = { id: string; verification?: string; retracted: boolean; updated_at: string };
 
 const idsOf = (rows: Row[]) => rows.map(({ id }) => id);
 const byId = (rows: Row[]) => new Map(rows.map((row) => [row.id, row]));
@@ -62,7 +63,7 @@ function mirror(client: Client, list: string, parameter: string, pageSize = 2) {
       expect(seen.has(row.id), `a sync of ${list} repeated a row`).toBe(false);
       expect(row.updated_at < since, `a sync of ${list} went past its watermark`).toBe(true);
       seen.add(row.id);
-      if (row.retracted) rows.delete(row.id);
+      if (row.retracted || row.verification === 'rejected' || row.verification === 'merged') rows.delete(row.id);
       else rows.set(row.id, row);
     }
     next = body.next;
@@ -106,6 +107,8 @@ async function deleteOne(tenant: Tenant, n: number) {
   expect((await tenant.delete(`/events/${reports[n % reports.length].id}/`)).status).toBe(204);
 }
 
+const decision = (n: number) => RANDOM_DECISIONS[n % RANDOM_DECISIONS.length];
+
 const WRITES = {
   post: ({ own }, n) => post(own, n),
   ingest: ({ own }, n) => own.ingest(story(n)),
@@ -114,6 +117,11 @@ const WRITES = {
   enrich: ({ service }) => service.enrich(),
   ingestElsewhere: ({ other }, n) => other.ingest(story(n)),
   deleteElsewhere: ({ other }, n) => deleteOne(other, n),
+  decide: ({ own }, n) => decideAny(asAccount(own), own, decision(n), n),
+  decideElsewhere: ({ other }, n) => decideAny(asAccount(other), other, decision(n), n),
+  decideForAll: ({ service, own }, n) => decideAny(asOperator(service), own, decision(n), n),
+  undo: ({ own }, n) => decideAny(asAccount(own), own, 'undo', n),
+  undoForAll: ({ service, own }, n) => decideAny(asOperator(service), own, 'undo', n),
   turnClockBack: ({ service }, n) => service.advance(-(n + 1) * MINUTE),
 } satisfies Record<string, (scene: Scene, n: number) => unknown>;
 
@@ -123,7 +131,7 @@ const steps = fc.array(
     n: fc.nat(76),
     catchUp: fc.boolean(),
   }),
-  { minLength: 20, maxLength: 25 },
+  { minLength: 30, maxLength: 35 },
 );
 
 test('walks and syncs miss no row and repeat none, however writes fall between their pages', async () => {
@@ -131,7 +139,7 @@ test('walks and syncs miss no row and repeat none, however writes fall between t
     const service = await startTestService();
     try {
       const scene = { service, own: await service.account(), other: await service.account() };
-      await service.share(story(0), story(1));
+      await service.share(story(0), story(1), story(6));
       for (const n of [1, 2, 3]) await scene.own.ingest(story(n));
       const walkers = Object.keys(LISTS).map((list) => walker(scene.own, list));
       const mirrors = Object.entries(LISTS).map(([list, parameter]) => mirror(scene.own, list, parameter));

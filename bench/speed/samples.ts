@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Endpoint } from '../../src/platform/http/endpoint.ts';
 import { API_ROOT } from '../../src/platform/http/endpoint.ts';
 import { ENDPOINTS } from '../../src/server/endpoints.ts';
@@ -85,6 +86,26 @@ const ofRows =
   (stock: Stock) =>
     stock[list].rows.slice(0, count).map(({ id }) => ({ path: path.replace(':id', id) }));
 
+/** A report that is posted twice, so that its occurrence has two of the account's own. Gives the second. */
+async function ownPair(server: Server) {
+  const note = { title: randomUUID(), text: randomUUID() };
+  await ingestAndWait(server, note);
+  return server.client.read(`/events/${await ingestAndWait(server, note)}/`);
+}
+
+const ownPairs = (server: Server) => Promise.all(times(WRITES, () => ownPair(server)));
+
+const verifications = ({ events }: Stock) =>
+  events.rows
+    .slice(0, WRITES)
+    .map(({ id }) => ({ path: `/threat-events/${id}/verification/`, body: { verification: 'verified' } }));
+
+/** Verifies some occurrences, so that each has a decision. */
+const ofDecided = (path: string) => async (stock: Stock) => {
+  for (const { path, body } of verifications(stock)) await stock.server.client.post(path, body);
+  return ofRows('events', path, WRITES)(stock);
+};
+
 /** Every other value is not in the store. */
 const valuesToLookUp = ({ iocs }: Stock) =>
   iocs.rows.map(({ value }, index) => (index % 2 ? `absent-${index}.example.org` : value));
@@ -133,6 +154,20 @@ const SAMPLES: Samplers = {
   listThreatEventIocs: ofRows('events', '/threat-events/:id/iocs/'),
   exportThreatEventIocs: ofRows('events', '/threat-events/:id/iocs/export/'),
   getThreatEventStix: ofRows('events', '/threat-events/:id/stix/'),
+
+  mergeThreatEvent: async ({ server, events }) =>
+    (await ownPairs(server)).map(({ threat_event_id }, index) => ({
+      path: `/threat-events/${threat_event_id}/merge/`,
+      body: { into: events.rows[index % events.rows.length]?.id },
+    })),
+  splitThreatEvent: async ({ server }) =>
+    (await ownPairs(server)).map(({ id, threat_event_id }) => ({
+      path: `/threat-events/${threat_event_id}/split/`,
+      body: { report_ids: [id] },
+    })),
+  judgeThreatEvent: verifications,
+  undoDecision: ofDecided('/threat-events/:id/undo/'),
+  listDecisions: ofDecided('/threat-events/:id/decisions/'),
 
   listIocs: ({ iocs }) => iocs.pages,
   lookUpIoc: (stock) =>

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Endpoint } from '../../src/platform/http/endpoint.ts';
 import { MINUTE } from '../../src/platform/time.ts';
 import type { Client } from './client.ts';
@@ -56,6 +57,8 @@ export async function createWorld(service: TestService, reportFields: object = {
     vulnerability_ids: pluck(report.vulnerabilities, 'id'),
   });
 
+  await tenant.post(`/threat-events/${report.threat_event_id}/verification/`, { verification: 'verified' });
+
   /** Uses up the attempts that a failing report is given. */
   async function exhaustAttempts() {
     await service.enrich();
@@ -89,11 +92,29 @@ export interface Sample {
   body?: unknown;
 }
 
+/** A report that shares no word with any other, and so opens an occurrence. */
+const loneNote = () => ({ title: randomUUID(), text: randomUUID() });
+
 /** By endpoint name. A call that uses its object up makes a new one each time. */
 const SAMPLES: Record<string, (world: World) => Partial<Sample> | Promise<Partial<Sample>>> = {
   ingestReport: () => ({ body: { title: 'A note', text: 'Nothing happened.' } }),
   retryReport: async (world) => ({ ids: [(await world.failedReport()).id] }),
   deleteReport: async ({ tenant }) => ({ ids: [(await tenant.ingest({})).id] }),
+  mergeThreatEvent: async ({ tenant, report }) => ({
+    ids: [(await tenant.ingest(loneNote())).threat_event_id],
+    body: { into: report.threat_event_id },
+  }),
+  async splitThreatEvent({ tenant }) {
+    const note = loneNote();
+    await tenant.ingest(note);
+    const copy = await tenant.ingest(note);
+    return { ids: [copy.threat_event_id], body: { report_ids: [copy.id] } };
+  },
+  judgeThreatEvent: () => ({ body: { verification: 'disputed' } }),
+  async undoDecision({ tenant, report }) {
+    await tenant.post(`/threat-events/${report.threat_event_id}/verification/`, { verification: 'disputed' });
+    return {};
+  },
   lookUpIoc: () => ({ query: { value: '203.0.113.47' } }),
   lookUpIocs: () => ({ body: { values: OWN_VALUES } }),
   trackThreatActor: () => ({ body: { tracked: true } }),
