@@ -7,6 +7,8 @@ import type { Knowledge } from './knowledge.ts';
 import { profileReport } from './profile/profile.ts';
 import type { ReportProfile } from './profile/types.ts';
 import type { ReportText } from './report-text.ts';
+import { readTestimony } from './stance/testimony.ts';
+import type { Testimony } from './stance/types.ts';
 
 export interface AnalysisInput extends ReportText {
   hints: Hint[];
@@ -16,6 +18,7 @@ export interface Analysis extends FoundEntities {
   indicators: Indicator[];
   ignored: IgnoredValue[];
   profile: ReportProfile;
+  testimony: Testimony;
   /** The same for two copies of one report. */
   fingerprint: string;
 }
@@ -36,6 +39,7 @@ export function analyse(report: AnalysisInput, { dictionary, warningLists }: Kno
     entities,
     possibleNames,
     profile,
+    testimony: readTestimony(report, profile.eventType),
     fingerprint: hash('sha256', whole.trim(), 'base64url').slice(0, 22),
   };
 }

@@ -44,6 +44,7 @@ async function complete(change: Change, report: Report, analysis: Analysis): Pro
     sectors: profile.sectors,
     regions: profile.regions,
     ioc_count: indicators.length,
+    testimony: analysis.testimony,
     findings: {
       description: profile.description,
       event_class: profile.eventClass,

@@ -1,9 +1,10 @@
 import type { Hint } from '../analysis/entities/types.ts';
 import type { IgnoredValue, IocKind, Verdict } from '../analysis/indicators/types.ts';
 import type { Criticality, EventClass, EventType, ReportType, Victim } from '../analysis/profile/types.ts';
+import type { Testimony } from '../analysis/stance/types.ts';
 import type { Tlp } from '../formats/tlp.ts';
 import type { Micros } from '../platform/time.ts';
-import type { Credibility, Judgement, ModuleName, Reliability, Stance, Status, Verification } from './vocabulary.ts';
+import type { Credibility, Judgement, ModuleName, Reliability, Status, Verification } from './vocabulary.ts';
 
 export interface Reference {
   id: string;
@@ -54,7 +55,7 @@ export interface Report {
   identity: string | null;
   failure_reason: string | null;
   ioc_count: number;
-  stance: Stance | null;
+  testimony: Testimony | null;
   match_reasons: string[];
   /** The occurrences it has been moved out of, oldest first, with the reasons it had there. */
   moves: { from: string; reasons: string[] }[];
@@ -126,6 +127,19 @@ export interface Facet {
   facet_id: string;
   opened_at: Micros;
   threat_event_id: string;
+}
+
+/** Files an occurrence under a word or a filter's value. As with facets, an overlay adds only what the shared row lacks. */
+export interface SearchTerm {
+  term: string;
+  opened_at: Micros;
+  threat_event_id: string;
+}
+
+/** An owner's search terms for one occurrence. One row costs far less than a second index on all of them. */
+export interface FiledTerms {
+  threat_event_id: string;
+  terms: string[];
 }
 
 export interface Subjects extends Linked<{ from_private_source: boolean }> {

@@ -35,6 +35,8 @@ declare module '../platform/store/schema.ts' {
     curations: Owned<intelligence.Curation>;
     audit_log: Owned<intelligence.AuditEntry>;
     facets: Owned<intelligence.Facet>;
+    search_terms: Owned<intelligence.SearchTerm>;
+    filed_terms: Owned<intelligence.FiledTerms>;
   }
 }
 
@@ -68,6 +70,8 @@ export const SCHEMA: Schema = {
     threat_events: { key: ['id'], overlaid: true },
     curations: { key: ['threat_event_id'] },
     audit_log: { key: ['id'] },
+    search_terms: { key: ['term', 'opened_at', 'threat_event_id'] },
+    filed_terms: { key: ['threat_event_id'] },
     facets: { key: ['facet_id', 'opened_at', 'threat_event_id'] },
   },
 };

@@ -36,7 +36,7 @@ export const BLANK = {
   threat_event_id: null,
   failure_reason: null,
   ioc_count: 0,
-  stance: null,
+  testimony: null,
   detached: false,
   match_reasons: [],
   moves: [],

@@ -1,4 +1,3 @@
-import { getDomain } from 'tldts';
 import { nameKey } from '../../analysis/entities/name-key.ts';
 import { CRITICALITIES } from '../../analysis/profile/types.ts';
 import { TLPS, type Tlp } from '../../formats/tlp.ts';
@@ -6,6 +5,7 @@ import { groupBy, higher, lower, type NonEmpty, unique, uniqueBy } from '../../p
 import { SHARED, type Tables } from '../../platform/store/schema.ts';
 import type { Findings, Linked, ThreatEvent } from '../../schema/intelligence.ts';
 import { type Credibility, type Judgement, RELIABILITIES, type Reliability } from '../../schema/vocabulary.ts';
+import { publisherOf } from './witnesses.ts';
 
 export type Source = Tables['reports'] & { findings: Findings };
 
@@ -13,10 +13,6 @@ export type Description = Omit<
   ThreatEvent,
   'id' | 'opened_at' | 'created_at' | 'updated_at' | 'merged_into' | 'retracted'
 >;
-
-/** A publisher is known by its site where there is one, since feeds spell its name in several ways. */
-export const publisherOf = ({ url, source }: { url: string | null; source: string }) =>
-  (url && getDomain(url, { allowPrivateDomains: true })) || nameKey(source);
 
 function credibilityOf(grades: Reliability[]): Credibility {
   const trusted = grades.filter((grade) => grade === 'A' || grade === 'B').length;

@@ -5,7 +5,6 @@ import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import type { Micros } from '../../platform/time.ts';
 import type { Findings, Report } from '../../schema/intelligence.ts';
-import { publisherOf } from './describe.ts';
 
 type Analysed = Report & { findings: Findings };
 
@@ -58,7 +57,7 @@ function matchableOf({ published_at, findings, ioc_count }: Analysed): Matchable
   };
 }
 
-export type Placement = Pick<Report, 'stance' | 'match_reasons'> & { threat_event_id: string };
+export type Placement = Pick<Report, 'match_reasons'> & { threat_event_id: string };
 
 /** Joins a report to the best-matching occurrence that its owner can see, or gives it a new one. */
 export async function placeReport(
@@ -96,12 +95,8 @@ export async function placeReport(
   const [best] = matches.sort(
     (a, b) => b.strength - a.strength || a.other.owner - b.other.owner || a.other.created_at - b.other.created_at,
   );
-  if (!best)
-    return { threat_event_id: randomUUID(), stance: 'claims', match_reasons: ['First report of this occurrence'] };
+  if (!best) return { threat_event_id: randomUUID(), match_reasons: ['First report of this occurrence'] };
 
   const { threat_event_id } = best.other;
-  const followsUp = matches.some(
-    ({ other }) => other.threat_event_id === threat_event_id && publisherOf(other) === publisherOf(report),
-  );
-  return { threat_event_id, stance: followsUp ? 'updates' : 'corroborates', match_reasons: best.reasons };
+  return { threat_event_id, match_reasons: best.reasons };
 }

@@ -2,11 +2,12 @@ import { EVENT_CLASSES, EVENT_TYPES } from '../../analysis/profile/types.ts';
 import { found } from '../../platform/errors.ts';
 import { integer, oneOf, time, type Values } from '../../platform/http/parameters.ts';
 import type { View } from '../../platform/store/handles.ts';
-import { listing } from '../../platform/store/listing.ts';
+import { type Listing, listing, type RowOf } from '../../platform/store/listing.ts';
 import { type Builder, given, type Slots } from '../../platform/store/query.ts';
 import type { Micros } from '../../platform/time.ts';
 import type { Findings } from '../../schema/intelligence.ts';
 import { type Credibility, type Stance, VERIFICATIONS } from '../../schema/vocabulary.ts';
+import { stancesOf, WITNESS_COLUMNS } from './witnesses.ts';
 
 export const THREAT_EVENT_FILTERS = {
   verification: oneOf(
@@ -87,12 +88,24 @@ export const requireThreatEvent = async (view: View, id: string) => found(await 
 export const sourcesOf = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db.selectFrom('reports').selectAll().where('threat_event_id', 'in', $.ids).$narrowType<{ findings: Findings }>();
 
-export const newestSources = listing(
+const heardIn = (db: Builder, $: Slots<{ id: string }>) =>
+  db.selectFrom('reports').select(WITNESS_COLUMNS).where('threat_event_id', '=', $.id);
+
+const sourcesByDate = listing(
   (db: Builder, $: Slots<{ id: string }>) =>
     db
       .selectFrom('reports')
-      .select(['id', 'title', 'url', 'source', 'module', 'published_at', 'stance', 'reliability', 'match_reasons'])
-      .where('threat_event_id', '=', $.id)
-      .$narrowType<{ stance: Stance }>(),
+      .select(['id', 'title', 'url', 'source', 'module', 'published_at', 'reliability', 'match_reasons'])
+      .where('threat_event_id', '=', $.id),
   { table: 'reports', by: ['published_at', 'id'], direction: 'desc' },
 );
+
+export const newestSources: Listing<{ id: string }, RowOf<typeof sourcesByDate> & { stance: Stance }> = {
+  positionOf: sourcesByDate.positionOf,
+  async read(view, params, slice) {
+    const reports = await sourcesByDate.read(view, params, slice);
+    const stances = stancesOf(await view.all(heardIn, params));
+    // A report that left the occurrence between the two reads no longer speaks for it.
+    return reports.map((report) => ({ ...report, stance: stances.get(report.id) ?? 'mentions' }));
+  },
+};

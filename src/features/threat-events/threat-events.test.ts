@@ -12,7 +12,8 @@ describe('matching', () => {
     const { title, text } = breachOf('Northmoor Clinics');
     const first = await account.ingest({ title, text, ...heron, source: 'Lab A', published_at: '2026-03-01' });
     const second = await account.ingest({
-      ...breachOf('Northmoor Clinics', '203.0.113[.]47'),
+      title,
+      text: 'Northmoor Clinics was hit by a ransomware attack on Monday, and staff are back to pen and paper.',
       source: 'Lab B',
       published_at: '2026-03-03',
     });
@@ -136,7 +137,10 @@ test('the list is ordered by the report that opened each occurrence, and takes f
     '2026-03-05',
   );
   const breach = await ingest(breachOf('Northmoor Clinics'), '2026-03-01');
-  await ingest({ ...breachOf('Northmoor Clinics'), source: 'Lab B' }, '2026-03-10');
+  await ingest(
+    { ...breachOf('Northmoor Clinics'), text: 'Its wards turned patients away all day.', source: 'Lab B' },
+    '2026-03-10',
+  );
   const { event_type } = await account.read(`/threat-events/${breach}/`);
 
   for (const [query, ids] of Object.entries({

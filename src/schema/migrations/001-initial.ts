@@ -70,7 +70,7 @@ export const initial: Migration = ({ table, index }) => {
       identity: 'text?',
       failure_reason: 'text?',
       ioc_count: 'integer',
-      stance: 'text?',
+      testimony: 'json?',
       match_reasons: 'json',
       moves: 'json',
       findings: 'json?',
@@ -237,6 +237,13 @@ export const initial: Migration = ({ table, index }) => {
     'narrow',
   );
   index('facets', ['threat_event_id']);
+  table(
+    'search_terms',
+    { term: 'text', opened_at: 'integer', threat_event_id: 'id' },
+    ['term', 'opened_at', 'threat_event_id'],
+    'narrow',
+  );
+  table('filed_terms', { threat_event_id: 'id', terms: 'json' }, ['threat_event_id']);
 
   table(
     'curations',

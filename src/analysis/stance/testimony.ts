@@ -1,0 +1,62 @@
+import { type Prose, selectProse } from '../profile/prose.ts';
+import { CLASS_OF_EVENT_TYPE, type EventType } from '../profile/types.ts';
+import type { ReportText } from '../report-text.ts';
+import { findPhrases, indexPhrases } from '../text/phrases.ts';
+import cues from './cues.json' with { type: 'json' };
+import { sketchOf } from './sketch.ts';
+import type { Testimony, Tone } from './types.ts';
+
+type Cue = keyof typeof cues;
+
+/** One index for each kind of cue, since their phrases overlap. */
+const CUES = Object.entries(cues).map(([cue, phrases]) => indexPhrases([[cue as Cue, phrases]]));
+const READ_LENGTH = 12_000;
+/** Later sentences are often about other incidents. */
+const TELLING_SENTENCES = 4;
+/** How many words may lie between a verb and what it denies or confirms, or a word that turns it round. */
+const REACH = { object: 8, modifier: 4 };
+
+function tonesOf({ tokens }: Prose): Tone[] {
+  const found = CUES.flatMap((index) => findPhrases(index, tokens));
+  const all = (cue: Cue) => found.filter(({ values }) => values.includes(cue));
+  const follows = (cue: Cue, at: number) => all(cue).some(({ from }) => from >= at && from - at <= REACH.object);
+  const precedes = (cue: Cue, at: number) => all(cue).some(({ to }) => to <= at && at - to < REACH.modifier);
+  const isVoid = (at: number) => precedes('negation', at) || precedes('attacker', at);
+
+  // "No evidence that customer data was compromised" limits an incident, and a suspect's "denies involvement" grants it.
+  const denies = all('denial').some(
+    ({ from, to }) =>
+      follows('deniable', to) && !follows('narrowing', to) && !isVoid(from) && !precedes('reversal', from + 1),
+  );
+  const confirms = all('confirmation').some(
+    ({ from, to }) =>
+      !isVoid(from) &&
+      (follows('deniable', to) || follows('confirmable', to) || precedes('deniable', from)) &&
+      !follows('denial', to) &&
+      !follows('flatDenial', to),
+  );
+  const tones: [Tone, boolean][] = [
+    ['confirmation', confirms],
+    ['denial', denies || all('flatDenial').length > 0],
+    ['allegation', all('allegation').length > 0],
+  ];
+  return tones.filter(([, holds]) => holds).map(([tone]) => tone);
+}
+
+function toneOf(title: Prose, lead: Prose[], eventType: EventType): Tone {
+  if (eventType === 'round-up') return 'mention';
+  const headline = tonesOf(title);
+  const said = [...headline, ...lead.slice(0, TELLING_SENTENCES).flatMap(tonesOf)];
+  // Research on a flaw or a gang speaks of leak sites and of what was not compromised, without taking a side.
+  const eventClass = CLASS_OF_EVENT_TYPE[eventType];
+  const telling = eventClass === 'vulnerability' || eventClass === 'threat-development' ? headline : said;
+  if (headline[0] === 'denial') return 'denial';
+  return (['confirmation', 'denial', 'allegation'] as const).find((tone) => telling.includes(tone)) ?? 'account';
+}
+
+/** What a report's text alone shows about its worth as a witness. */
+export function readTestimony(report: ReportText, eventType: EventType): Testimony {
+  const { title, lead } = selectProse({ ...report, text: report.text.slice(0, READ_LENGTH) });
+  const words = (lead.length > 0 ? lead : [title]).flatMap(({ tokens }) => tokens.filter(({ isWord }) => isWord));
+  return { tone: toneOf(title, lead, eventType), sketch: sketchOf(words.map(({ key }) => key)) };
+}
