@@ -1,10 +1,11 @@
-import { hash } from 'node:crypto';
 import { findEntities } from './entities/entities.ts';
 import type { FoundEntities, Hint } from './entities/types.ts';
 import { extractIndicators } from './indicators/extract.ts';
 import type { IgnoredValue, Indicator } from './indicators/types.ts';
 import type { Knowledge } from './knowledge.ts';
+import { type Signature, signatureOf } from './matching/signature.ts';
 import { profileReport } from './profile/profile.ts';
+import { readReport } from './profile/reading.ts';
 import type { ReportProfile } from './profile/types.ts';
 import type { ReportText } from './report-text.ts';
 import { readTestimony } from './stance/testimony.ts';
@@ -19,8 +20,7 @@ export interface Analysis extends FoundEntities {
   ignored: IgnoredValue[];
   profile: ReportProfile;
   testimony: Testimony;
-  /** The same for two copies of one report. */
-  fingerprint: string;
+  signature: Signature;
 }
 
 export function analyse(report: AnalysisInput, { dictionary, warningLists }: Knowledge): Analysis {
@@ -28,11 +28,10 @@ export function analyse(report: AnalysisInput, { dictionary, warningLists }: Kno
   const { indicators, ignored } = extractIndicators(report, warningLists);
   const { entities, possibleNames } = findEntities(whole, report.hints, dictionary);
   const threats = entities.filter(({ type }) => type === 'threat-actor' || type === 'malware');
-  const profile = profileReport(report, {
-    cves: entities.filter(({ type }) => type === 'vulnerability').length,
-    indicators: indicators.length,
-    threatNames: threats.flatMap(({ name, mentions }) => [name, ...mentions]),
-  });
+  const threatNames = threats.flatMap(({ name, mentions }) => [name, ...mentions]);
+  const cves = entities.filter(({ type }) => type === 'vulnerability').length;
+  const reading = readReport(report, threatNames);
+  const profile = profileReport(report, { cves, indicators: indicators.length, threatNames }, reading);
   return {
     indicators,
     ignored,
@@ -40,6 +39,6 @@ export function analyse(report: AnalysisInput, { dictionary, warningLists }: Kno
     possibleNames,
     profile,
     testimony: readTestimony(report, profile.eventType),
-    fingerprint: hash('sha256', whole.trim(), 'base64url').slice(0, 22),
+    signature: signatureOf(report, { reading, profile, entities, indicators }),
   };
 }

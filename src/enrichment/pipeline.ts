@@ -1,4 +1,5 @@
 import type { Analysis } from '../analysis/analyse.ts';
+import { MODEL, type Model } from '../analysis/matching/decide.ts';
 import { recordSightings } from '../features/iocs/sightings.ts';
 import { linkEntities } from '../features/library/report-links.ts';
 import { textsOf } from '../features/reports/queries.ts';
@@ -28,9 +29,9 @@ import type { Report } from '../schema/intelligence.ts';
 import { type Analyser, analyseWithLibrary } from './analyser.ts';
 
 /** Stores what was found in one report, matches it, and marks it complete. Returns its occurrence. */
-async function complete(change: Change, report: Report, analysis: Analysis): Promise<string> {
-  const { indicators, ignored, profile, fingerprint } = analysis;
-  const knownIocIds = await recordSightings(change, report, indicators);
+async function complete(change: Change, report: Report, analysis: Analysis, model: Model): Promise<string> {
+  const { indicators, ignored, profile, signature } = analysis;
+  await recordSightings(change, report, indicators);
   await change.insert(
     'ignored_values',
     ignored.map(({ kind, value, reason }, place) => ({ report_id: report.id, place, kind, value, reason })),
@@ -54,7 +55,7 @@ async function complete(change: Change, report: Report, analysis: Analysis): Pro
       ...(await linkEntities(change, report, analysis)),
     },
   };
-  const placement = await placeReport(change, analysed, fingerprint, knownIocIds);
+  const placement = await placeReport(change, analysed, signature, model);
   await change.put('reports', [{ ...analysed, ...placement, status: 'complete', updated_at: change.stamp() }]);
   return placement.threat_event_id;
 }
@@ -62,7 +63,7 @@ async function complete(change: Change, report: Report, analysis: Analysis): Pro
 const accountName = (db: Builder) => db.selectFrom('accounts').select('name');
 
 /** Claim, analyse in a thread, then commit the results and `complete` together. */
-export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, log: Log): JobKind {
+export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, log: Log, model = MODEL): JobKind {
   async function enrich(owner: Owner, claims: Claim[]): Promise<void> {
     if (claims.some(isHopeless)) throw new LimitExceeded('the worker stopped on it every time');
     const view = store.view(owner);
@@ -80,7 +81,7 @@ export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, lo
     await store.change(owner, async (change) => {
       const current = await standing(change, results);
       const touched: string[] = [];
-      for (const { report, analysis } of current) touched.push(await complete(change, report, analysis));
+      for (const { report, analysis } of current) touched.push(await complete(change, report, analysis, model));
       await refreshThreatEvents(change, unique(touched));
       await dequeue(
         change,

@@ -1,3 +1,4 @@
+import type { Card } from '../analysis/matching/card.ts';
 import type { Schema } from '../platform/store/schema.ts';
 import type * as access from './access.ts';
 import type * as intelligence from './intelligence.ts';
@@ -30,7 +31,10 @@ declare module '../platform/store/schema.ts' {
     warning_lists: Owned<library.StoredWarningList>;
     marks: Owned<library.Mark>;
     report_entities: Owned<{ entity_id: string; published_at: number; report_id: string }>;
-    match_terms: Owned<{ term: string; published_at: number; report_id: string }>;
+    match_terms: Owned<{ term: string; published_at: number; arrived_at: number; report_id: string }>;
+    /** `counted` holds the words that the report added to `word_counts`. */
+    match_cards: Owned<{ report_id: string; card: Card; counted: string[] }>;
+    word_counts: Owned<{ word: string; count: number }>;
     threat_events: Owned<intelligence.ThreatEvent>;
     curations: Owned<intelligence.Curation>;
     audit_log: Owned<intelligence.AuditEntry>;
@@ -66,7 +70,9 @@ export const SCHEMA: Schema = {
     warning_lists: { key: ['name'] },
     marks: { key: ['name'] },
     report_entities: { key: ['entity_id', 'published_at', 'report_id'] },
-    match_terms: { key: ['term', 'published_at', 'report_id'] },
+    match_terms: { key: ['term', 'published_at', 'arrived_at'] },
+    match_cards: { key: ['report_id'] },
+    word_counts: { key: ['word'] },
     threat_events: { key: ['id'], overlaid: true },
     curations: { key: ['threat_event_id'] },
     audit_log: { key: ['id'] },

@@ -1,91 +1,102 @@
-import { counted } from '../../platform/text.ts';
-import { DAY, type Micros } from '../../platform/time.ts';
+import { unique } from '../../platform/collections.ts';
+import { DAY } from '../../platform/time.ts';
 import { nameKey } from '../entities/name-key.ts';
+import type { Card, WeighedWord } from './card.ts';
+import { isSameOrganisation, type Organisation, organisationOf } from './organisations.ts';
 
-/** What matching knows of a report. */
-export interface Matchable {
-  publishedAt: Micros;
-  isRoundUp: boolean;
+/** A report with more than these, such as one of a patch day, names only a choice of them. */
+const FEW_FLAWS = 4;
+
+/** An attribution within this time is part of the news of the flaw. */
+const DISCLOSURE = 2 * DAY;
+
+/** A card, indexed for comparison. */
+export interface Subject {
+  card: Card;
+  words: Map<string, WeighedWord>;
+  victims: Organisation[];
+  /** Actors and malware together, since a gang and its ransomware share a name. */
+  threats: Set<string>;
+}
+
+export const subjectOf = (card: Card): Subject => ({
+  card,
+  words: new Map(card.words.map((word) => [word[0], word])),
+  victims: card.victims.map(organisationOf),
+  threats: new Set([...card.actors, ...card.malware].map(nameKey)),
+});
+
+/** What a report has in common with the reports of an occurrence, and where they differ. */
+export interface Evidence {
+  sameText: boolean;
   victims: string[];
+  /** Both name their victims, and neither speaks of the other's. */
+  otherVictim: boolean;
   cves: string[];
   actors: string[];
   malware: string[];
-  indicatorCount: number;
-}
-
-/** What the store says that two reports have in common, beyond their entities. */
-export interface Overlap {
-  sameText: boolean;
   indicators: number;
+  linked: boolean;
+  /** To the nearest report. */
+  days: number;
 }
 
-export interface Match {
-  strength: number;
-  /** They name no indicator, since a key that may not read indicators sees them. */
-  reasons: string[];
+/** Whether the title or lead names an organisation, in full or by its brand. */
+export function mentions({ words }: Subject, { stems, brand }: Organisation): boolean {
+  if (brand && words.has(brand)) return true;
+  return stems.every((stem) => words.has(stem)) && stems.some((stem) => words.get(stem)?.[4]);
 }
 
-/** No report joins one that was published further off than this. */
-export const MATCH_WINDOW = 90 * DAY;
+const isVictimOf = (subject: Subject, victim: Organisation) =>
+  subject.victims.some((other) => isSameOrganisation(victim, other));
 
-// A company can be hit twice and a flaw used anew, so these say less after a shorter time than indicators do.
-const VICTIM_WINDOW = 45 * DAY;
-const FLAW_WINDOW = 30 * DAY;
-
-const MAX_TERMS = 20;
-
-export const textTerm = (fingerprint: string) => `text:${fingerprint}`;
-
-/** The terms under which a report is filed, and by which its candidates are fetched. */
-export function matchTerms(report: Matchable, fingerprint: string): string[] {
-  const terms = [...report.victims.map((name) => `victim:${nameKey(name)}`), ...report.cves.map((id) => `cve:${id}`)];
-  return [textTerm(fingerprint), ...new Set(report.isRoundUp ? [] : terms.slice(0, MAX_TERMS))];
+export function haveOtherVictims(ours: Subject[], theirs: Subject[]): boolean {
+  const victimsOf = (side: Subject[]) => side.flatMap(({ victims }) => victims);
+  const speaksOf = (side: Subject[], victims: Organisation[]) =>
+    side.some((subject) => victims.some((victim) => isVictimOf(subject, victim) || mentions(subject, victim)));
+  const [own, other] = [victimsOf(ours), victimsOf(theirs)];
+  return own.length > 0 && other.length > 0 && !speaksOf(ours, other) && !speaksOf(theirs, own);
 }
 
-function inBoth(ours: string[], theirs: string[]): string[] {
-  const keys = new Set(theirs.map(nameKey));
-  return ours.filter((name) => keys.has(nameKey(name)));
+/** Advisories are written to a template, so that only the ids tell two flaws apart. */
+export function haveOtherFlaws(ours: Subject[], theirs: Subject[]): boolean {
+  const flawsOf = (side: Subject[]) =>
+    side.flatMap(({ card }) => (card.eventClass === 'vulnerability' && card.cves.length <= FEW_FLAWS ? card.cves : []));
+  const isShared = ours.some(({ card }) =>
+    card.cves.some((id) => theirs.some((other) => other.card.cves.includes(id))),
+  );
+  return !isShared && flawsOf(ours).length > 0 && flawsOf(theirs).length > 0;
 }
 
-const conflict = (ours: string[], theirs: string[]) =>
-  ours.length > 0 && theirs.length > 0 && inBoth(ours, theirs).length === 0;
+/** An actor's campaign, reported after a flaw was, is another occurrence than the flaw that it uses. */
+export function areFlawAndCampaign(ours: Subject[], theirs: Subject[]): boolean {
+  const start = (side: Subject[]) => Math.min(...side.map(({ card }) => card.publishedAt));
+  const [flaw, campaign] = start(ours) < start(theirs) ? [ours, theirs] : [theirs, ours];
+  const isBareFlaw = ({ card }: Subject) =>
+    card.eventClass === 'vulnerability' && !card.isAttributed && card.actors.length === 0;
+  return (
+    start(campaign) - start(flaw) > DISCLOSURE &&
+    flaw.every(isBareFlaw) &&
+    campaign.some(({ card }) => card.isAttributed)
+  );
+}
 
-const naming = (what: string, names: string[]) =>
-  names.length > 0 ? [`Same ${what}: ${names.slice(0, 5).join(', ')}`] : [];
+const linksTo = (from: Card, to: Card) =>
+  to.address !== null && from.publisher !== to.publisher && from.links.includes(to.address);
 
-/** Whether two reports tell of one occurrence. A wrong join hides an incident, so doubt keeps them apart. */
-export function compare(report: Matchable, other: Matchable, overlap: Overlap): Match | undefined {
-  if (conflict(report.victims, other.victims)) return undefined;
-  if (overlap.sameText) return { strength: 10, reasons: ['Same text'] };
-  if (report.isRoundUp || other.isRoundUp) return undefined;
-
-  const apart = Math.abs(report.publishedAt - other.publishedAt);
-  const victims = inBoth(report.victims, other.victims);
-  const cves = inBoth(report.cves, other.cves);
-  const actors = inBoth(report.actors, other.actors);
-  const malware = inBoth(report.malware, other.malware);
-
-  const sameVictim = victims.length > 0 && apart <= VICTIM_WINDOW;
-  const sameFlaw =
-    cves.length > 0 &&
-    cves.length * 2 >= Math.max(report.cves.length, other.cves.length) &&
-    apart <= FLAW_WINDOW &&
-    !conflict(report.actors, other.actors);
-  // One value in common may be a rented server or a common tool, unless something else agrees or it is all there is.
-  const isBacked =
-    actors.length + malware.length + cves.length > 0 || Math.max(report.indicatorCount, other.indicatorCount) <= 2;
-  const sameIndicators = overlap.indicators >= (isBacked ? 1 : 2);
-  const strength = 3 * Number(sameVictim) + 2 * Number(sameIndicators) + Number(sameFlaw);
-  if (strength === 0) return undefined;
-
+export function evidenceOf(report: Subject, members: Subject[]): Evidence {
+  const { card } = report;
+  const isShared = (name: string) => members.some(({ threats }) => threats.has(nameKey(name)));
+  const indicators = new Set(card.indicators.length > 0 ? members.flatMap((member) => member.card.indicators) : []);
   return {
-    strength,
-    reasons: [
-      ...naming('victim', victims),
-      ...naming('vulnerability', cves),
-      ...(overlap.indicators > 0 ? [`${counted(overlap.indicators, 'indicator')} in common`] : []),
-      ...naming('actor', actors),
-      ...naming('malware', malware),
-    ],
+    sameText: members.some((member) => member.card.fingerprint === card.fingerprint),
+    victims: report.victims.filter((victim) => members.some((m) => isVictimOf(m, victim))).map(({ name }) => name),
+    otherVictim: haveOtherVictims([report], members),
+    cves: card.cves.filter((id) => members.some((member) => member.card.cves.includes(id))),
+    actors: card.actors.filter(isShared),
+    malware: card.malware.filter(isShared),
+    indicators: unique(card.indicators).filter((digest) => indicators.has(digest)).length,
+    linked: members.some((member) => linksTo(card, member.card) || linksTo(member.card, card)),
+    days: Math.min(...members.map((member) => Math.abs(member.card.publishedAt - card.publishedAt))) / DAY,
   };
 }

@@ -9,8 +9,11 @@ import { CLASS_OF_EVENT_TYPE, type Findings, type ReportProfile } from './types.
 import { findVictims } from './victims.ts';
 
 /** Judges what kind of document a report is, what it says occurred, to whom, and how much that matters. */
-export function profileReport(report: ReportText, found: Findings): ReportProfile {
-  const reading = readReport(report, found.threatNames);
+export function profileReport(
+  report: ReportText,
+  found: Findings,
+  reading = readReport(report, found.threatNames),
+): ReportProfile {
   // A round-up tells many stories, so no one victim is its subject.
   const roundUp = isRoundUp(reading);
   const victims = roundUp ? [] : findVictims(reading, report.source ?? null);

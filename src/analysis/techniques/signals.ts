@@ -1,16 +1,11 @@
+import type { Signals } from '../regression.ts';
 import type { Cue } from './cues.ts';
 import { type Evidence, firmCues } from './evidence.ts';
-
-/** The inputs of a logistic regression. Each technique and each cue is a signal of its own. */
-export type Signals = [name: string, value: number][];
-
-export type Weights = Record<string, number>;
 
 /** Few labelled reports have fewer characters than this, so the fitted weights say little about shorter texts. */
 export const SHORT_REPORT = 4000;
 
-export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
-
+/** Each technique and each cue is a signal of its own. */
 export function signalsOf(id: string, evidence: Evidence, textLength: number): Signals {
   const cues = [...evidence.keys()];
   const firm = firmCues(evidence);
@@ -25,9 +20,4 @@ export function signalsOf(id: string, evidence: Evidence, textLength: number): S
     [id, 1],
     ...cues.map((cue): Signals[number] => [`${cue.id} ${cue.wording}`, 0.5]),
   ];
-}
-
-/** The chance that an analyst would list the technique. */
-export function probability(signals: Signals, weights: Weights): number {
-  return sigmoid(signals.reduce((sum, [name, value]) => sum + value * (weights[name] ?? 0), 0));
 }

@@ -1,8 +1,9 @@
 import { unique } from '../../platform/collections.ts';
 import { findTechniqueIds, type Technique, techniqueName } from '../identifiers/attack-ids.ts';
+import { probability, type Weights } from '../regression.ts';
 import fitted from './data/weights.json' with { type: 'json' };
 import { type Evidence, firmCues, readEvidence } from './evidence.ts';
-import { probability, SHORT_REPORT, signalsOf, type Weights } from './signals.ts';
+import { SHORT_REPORT, signalsOf } from './signals.ts';
 
 /** Below one half, since a missed technique costs F1 more than a wrong one. */
 const THRESHOLD = 0.4;

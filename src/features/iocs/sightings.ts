@@ -56,9 +56,8 @@ const unsupported = (
 
 const identityOf = ({ kind, value }: Observable) => `${kind} ${value}`;
 
-/** Stores a report's indicators. Returns the ids, shared and own, under which its malicious ones were already known. */
-export async function recordSightings(change: Change, report: Report, indicators: Indicator[]): Promise<string[]> {
-  const alreadyKnown: string[] = [];
+/** Stores a report's indicators. */
+export async function recordSightings(change: Change, report: Report, indicators: Indicator[]): Promise<void> {
   let place = 0;
   for (const batch of chunks(indicators, BATCH)) {
     const known = groupBy(await change.all(iocsByKey, { keys: unique(batch.map(lookupKey)) }), identityOf);
@@ -67,7 +66,6 @@ export async function recordSightings(change: Change, report: Report, indicators
     for (const indicator of batch) {
       const { verdict, confidence, evidence } = indicator;
       const twins = known.get(identityOf(indicator)) ?? [];
-      if (verdict === 'MALICIOUS') alreadyKnown.push(...twins.map(({ id }) => id));
       const stamp = change.stamp();
       const own = twins.find(({ owner }) => owner === change.owner);
       const ioc =
@@ -92,7 +90,6 @@ export async function recordSightings(change: Change, report: Report, indicators
     await change.put('iocs', iocs);
     await change.insert('sightings', sightings);
   }
-  return alreadyKnown;
 }
 
 const deleteSightings = (db: Builder, $: Slots<{ reportId: string }>) =>

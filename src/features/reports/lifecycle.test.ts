@@ -150,7 +150,16 @@ describe('delete', () => {
       url: 'https://quillon.example.com/',
       threat_actors: [{ name: 'Glass Heron' }],
     });
-    const derived = ['report_texts', 'sightings', 'ignored_values', 'entities', 'report_entities', 'match_terms'];
+    const derived = [
+      'report_texts',
+      'sightings',
+      'ignored_values',
+      'entities',
+      'report_entities',
+      'match_terms',
+      'match_cards',
+      'word_counts',
+    ];
     const stored = await rowsOf(service, starter);
     expect(derived.filter((table) => stored[table].length === 0)).toEqual([]);
     const syncs = ['/events/?enrichment_status=complete&updated_since=', '/threat-events/?updated_since='];

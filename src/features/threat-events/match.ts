@@ -1,102 +1,83 @@
 import { randomUUID } from 'node:crypto';
-import { compare, MATCH_WINDOW, type Matchable, matchTerms, textTerm } from '../../analysis/matching/evidence.ts';
-import { groupBy, unique } from '../../platform/collections.ts';
-import type { Change } from '../../platform/store/handles.ts';
+import type { Card } from '../../analysis/matching/card.ts';
+import { bridgedBy, findMatches, type Match, MODEL, type Model } from '../../analysis/matching/decide.ts';
+import type { Signature } from '../../analysis/matching/signature.ts';
+import { unique } from '../../platform/collections.ts';
+import type { Change, View } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
-import type { Micros } from '../../platform/time.ts';
-import type { Findings, Report } from '../../schema/intelligence.ts';
-
-type Analysed = Report & { findings: Findings };
-
-const MAX_CANDIDATES = 50;
-
-type Window = { from: Micros; to: Micros };
-
-const filedUnder = (db: Builder, $: Slots<{ terms: string[] } & Window>) =>
-  db
-    .selectFrom('match_terms')
-    .select(['term', 'report_id'])
-    .where('term', 'in', $.terms)
-    .where('published_at', '>=', $.from)
-    .where('published_at', '<=', $.to)
-    .orderBy('published_at', 'desc')
-    .orderBy('report_id')
-    .limit(MAX_CANDIDATES);
-
-const sharingIndicators = (db: Builder, $: Slots<{ iocIds: string[]; reportId: string } & Window>) =>
-  db
-    .selectFrom('sightings')
-    .select((eb) => ['report_id', eb.fn.countAll<number>().as('count')])
-    .where('ioc_id', 'in', $.iocIds)
-    .where('seen_at', '>=', $.from)
-    .where('seen_at', '<=', $.to)
-    .where('verdict', '=', 'MALICIOUS')
-    .where('report_id', '<>', $.reportId)
-    .groupBy('report_id')
-    .orderBy('count', 'desc')
-    .orderBy('report_id')
-    .limit(MAX_CANDIDATES);
-
-const matchedReports = (db: Builder, $: Slots<{ ids: string[] }>) =>
-  db
-    .selectFrom('reports')
-    .selectAll()
-    .where('id', 'in', $.ids)
-    .$narrowType<{ findings: Findings; threat_event_id: string }>();
-
-function matchableOf({ published_at, findings, ioc_count }: Analysed): Matchable {
-  const names = (entities: { name: string }[]) => entities.map(({ name }) => name);
-  return {
-    publishedAt: published_at,
-    isRoundUp: findings.event_type === 'round-up',
-    victims: names(findings.victims),
-    cves: names(findings.vulnerabilities),
-    actors: names(findings.actors),
-    malware: names(findings.malware),
-    indicatorCount: ioc_count,
-  };
-}
+import { type Owner, SHARED } from '../../platform/store/schema.ts';
+import type { Report } from '../../schema/intelligence.ts';
+import { findCandidates, prepareCard, readCard } from './match-index.ts';
+import { refreshThreatEvents } from './refresh.ts';
+import { mergeThreatEvents } from './regroup.ts';
+import { readStandings, type Standing, UNDECIDED } from './standing.ts';
 
 export type Placement = Pick<Report, 'match_reasons'> & { threat_event_id: string };
 
-/** Joins a report to the best-matching occurrence that its owner can see, or gives it a new one. */
+type OpenMatch = Match & Standing;
+
+/** The occurrences of these owners' reports that a report could join, the best first. */
+async function openMatches(view: View, card: Card, owners: Owner[], model: Model): Promise<OpenMatch[]> {
+  const matches = findMatches(card, await findCandidates(view, card, owners), model);
+  if (matches.length === 0) return [];
+  const standings = await readStandings(
+    view,
+    matches.map(({ occurrence }) => occurrence),
+  );
+  return matches
+    .map((match) => ({ ...match, ...(standings.get(match.occurrence) ?? UNDECIDED) }))
+    .filter(({ judgement }) => judgement !== 'rejected');
+}
+
+// Read from the reports, since an occurrence opened earlier in the batch has no row yet.
+const origins = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db
+    .selectFrom('reports')
+    .select((eb) => ['threat_event_id', eb.fn.min('owner').as('owner'), eb.fn.min('created_at').as('opened')])
+    .where('threat_event_id', 'in', $.ids)
+    .groupBy('threat_event_id')
+    .orderBy('opened');
+
+/** Makes one occurrence of those that a report ties together, as far as its owner may, and gives the one that stays. */
+async function unite(change: Change, tied: OpenMatch[]): Promise<OpenMatch | undefined> {
+  const oldestFirst = await change.all(origins, { ids: tied.map(({ occurrence }) => occurrence) });
+  const movable = oldestFirst.flatMap(({ threat_event_id, owner }) =>
+    tied.filter(
+      ({ occurrence, pinned, judgement }) =>
+        occurrence === threat_event_id && owner === change.owner && !pinned && !judgement,
+    ),
+  );
+  const kept = tied.find((match) => !movable.includes(match)) ?? movable.shift();
+  if (!kept || movable.length === 0) return kept;
+  await refreshThreatEvents(
+    change,
+    movable.map(({ occurrence }) => occurrence),
+  );
+  for (const { occurrence, reasons } of movable) {
+    await mergeThreatEvents(change, occurrence, kept.occurrence, ['A later report tells of both', ...reasons]);
+  }
+  return kept;
+}
+
+/** Files a report, and joins it to the best-matching occurrence that its owner can see or gives it a new one. */
 export async function placeReport(
   change: Change,
-  report: Analysed,
-  fingerprint: string,
-  knownIocIds: string[],
+  report: Report,
+  signature: Signature,
+  model: Model,
 ): Promise<Placement> {
-  const matchable = matchableOf(report);
-  const terms = matchTerms(matchable, fingerprint);
-  const window = { from: report.published_at - MATCH_WINDOW, to: report.published_at + MATCH_WINDOW };
-  const byTerm: { term: string; report_id: string }[] = [];
-  // Each kind of term has its own candidates, so that a much-reported flaw does not crowd out a victim or the same text.
-  for (const ofKind of groupBy(terms, (term) => term.split(':')[0]).values()) {
-    byTerm.push(...(await change.all(filedUnder, { terms: ofKind, ...window })));
-  }
-  const byIndicator =
-    knownIocIds.length > 0
-      ? await change.all(sharingIndicators, { iocIds: knownIocIds, reportId: report.id, ...window })
-      : [];
-  await change.insert(
-    'match_terms',
-    terms.map((term) => ({ term, published_at: report.published_at, report_id: report.id })),
-  );
-
-  const ids = unique([...byTerm, ...byIndicator].map(({ report_id }) => report_id));
-  const candidates = ids.length > 0 ? await change.all(matchedReports, { ids }) : [];
-  const matches = candidates.flatMap((other) => {
-    const match = compare(matchable, matchableOf(other), {
-      sameText: byTerm.some(({ term, report_id }) => report_id === other.id && term === textTerm(fingerprint)),
-      indicators: byIndicator.find(({ report_id }) => report_id === other.id)?.count ?? 0,
-    });
-    return match ? { ...match, other } : [];
-  });
-  const [best] = matches.sort(
-    (a, b) => b.strength - a.strength || a.other.owner - b.other.owner || a.other.created_at - b.other.created_at,
-  );
+  const { card, file } = await prepareCard(change, report, signature);
+  const [best, ...others] = await openMatches(change, card, unique([SHARED, change.owner]), model);
+  await file(!best);
   if (!best) return { threat_event_id: randomUUID(), match_reasons: ['First report of this occurrence'] };
+  const bridged = bridgedBy(best, others, model);
+  const joined = (bridged.length > 0 && (await unite(change, [best, ...bridged]))) || best;
+  return { threat_event_id: joined.occurrence, match_reasons: joined.reasons };
+}
 
-  const { threat_event_id } = best.other;
-  return { threat_event_id, match_reasons: best.reasons };
+/** The shared occurrence that best matches a stored report of the viewer's, judged by shared reports alone. */
+export async function bestSharedMatch(view: View, reportId: string): Promise<Placement | undefined> {
+  const filed = await readCard(view, reportId);
+  const [best] = filed ? await openMatches(view, filed.card, [SHARED], MODEL) : [];
+  return best && { threat_event_id: best.occurrence, match_reasons: best.reasons };
 }

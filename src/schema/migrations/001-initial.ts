@@ -194,11 +194,12 @@ export const initial: Migration = ({ table, index }) => {
 
   table(
     'match_terms',
-    { term: 'text', published_at: 'integer', report_id: 'id' },
-    ['term', 'published_at', 'report_id'],
+    { term: 'text', published_at: 'integer', arrived_at: 'integer', report_id: 'id' },
+    ['term', 'published_at', 'arrived_at'],
     'narrow',
   );
-  index('match_terms', ['report_id']);
+  table('match_cards', { report_id: 'id', card: 'json', counted: 'json' }, ['report_id']);
+  table('word_counts', { word: 'text', count: 'integer' }, ['word'], 'narrow');
 
   table(
     'threat_events',

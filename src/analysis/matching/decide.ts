@@ -1,0 +1,125 @@
+import { groupBy, unique } from '../../platform/collections.ts';
+import { counted } from '../../platform/text.ts';
+import { DAY } from '../../platform/time.ts';
+import { probability, type Signals, type Weights } from '../regression.ts';
+import { tokenize } from '../text/tokens.ts';
+import type { Card } from './card.ts';
+import weights from './data/weights.json' with { type: 'json' };
+import {
+  areFlawAndCampaign,
+  type Evidence,
+  evidenceOf,
+  haveOtherFlaws,
+  haveOtherVictims,
+  type Subject,
+  subjectOf,
+} from './evidence.ts';
+import { listedVictim } from './listings.ts';
+import { fillOneTemplate, signalsOf } from './signals.ts';
+import { LONGEST_REACH } from './terms.ts';
+import { stemOfToken } from './words.ts';
+
+export interface Model {
+  weights: Weights;
+  /** The least probability at which a report joins an occurrence. */
+  threshold: number;
+}
+
+export const MODEL: Model = { weights, threshold: 0.5 };
+
+/** A stored report that may tell of the same occurrence. Of equal matches, the one given first wins. */
+export interface Candidate {
+  occurrence: string;
+  card: Card;
+}
+
+export interface Match {
+  occurrence: string;
+  /** They name no indicator, since a key that may not read indicators sees them. */
+  reasons: string[];
+  probability: number;
+  members: Subject[];
+}
+
+/** A merge moves many reports, so it needs this much more of the way from the threshold to certainty. */
+const MERGE_MARGIN = 0.5;
+const LISTING_PROBABILITY = 0.95;
+const NAMES_SHOWN = 5;
+
+const naming = (what: string, names: string[]) =>
+  names.length > 0 ? [`${what}: ${names.slice(0, NAMES_SHOWN).join(', ')}`] : [];
+
+function reasonsFor(report: Subject, members: Subject[], evidence: Evidence): string[] {
+  const named = [
+    ...naming('Same victim', evidence.victims),
+    ...naming('Same vulnerability', evidence.cves),
+    ...(evidence.indicators > 0 ? [`${counted(evidence.indicators, 'indicator')} in common`] : []),
+    ...naming('Same actor', evidence.actors),
+    ...naming('Same malware', evidence.malware),
+    ...(evidence.linked ? ['One report links to the other'] : []),
+  ];
+  const telling = tokenize(report.card.title).filter((token) => {
+    const stem = stemOfToken(token);
+    const isRare = (report.words.get(stem)?.[2] ?? 0) > 0.7;
+    return isRare && members.some(({ words }) => words.has(stem)) && !named.join().includes(token.text);
+  });
+  const reasons = [...named, ...naming('Rare words in common', unique(telling.map(({ text }) => text)))];
+  return reasons.length > 0 ? reasons : ['Similar title and opening'];
+}
+
+/** Either a rule settles the matter, or the signals are there to be weighed. */
+type Comparison = { occurrence: string; members: Subject[]; reasons(): string[] } & (
+  | { settled: number }
+  | { signals: Signals }
+);
+
+export function compare(card: Card, candidates: Candidate[]): Comparison[] {
+  const report = subjectOf(card);
+  return [...groupBy(candidates, ({ occurrence }) => occurrence)].flatMap(([occurrence, group]): Comparison | [] => {
+    const members = group.map((candidate) => subjectOf(candidate.card));
+    const evidence = evidenceOf(report, members);
+    const found = { occurrence, members, reasons: () => reasonsFor(report, members, evidence) };
+    const isInReach = evidence.days * DAY <= LONGEST_REACH;
+    // A bare sentence about one victim can recur word for word, so there even the same text needs to be recent.
+    if (evidence.sameText && (isInReach || card.victims.length === 0))
+      return { ...found, settled: 1, reasons: () => ['Same text'] };
+    if (!isInReach || card.form === 'round-up' || evidence.otherVictim) return [];
+
+    const listed = members.map((member) => listedVictim(report, member)).find(Boolean);
+    if (listed) {
+      const reasons = () => reasonsFor(report, members, { ...evidence, victims: [listed] });
+      return { ...found, settled: LISTING_PROBABILITY, reasons };
+    }
+    const stories = members.filter((member) => member.card.form === 'story');
+    if (card.form !== 'story' || stories.length === 0 || haveOtherFlaws([report], stories)) return [];
+    if (evidence.indicators === 0 && areFlawAndCampaign([report], stories)) return [];
+    if (evidence.victims.length === 0 && stories.every((story) => fillOneTemplate(report, story))) return [];
+    return { ...found, signals: signalsOf(report, stories, evidence) };
+  });
+}
+
+/** The occurrences that a report could join, the best first. */
+export function findMatches(card: Card, candidates: Candidate[], model: Model): Match[] {
+  return compare(card, candidates)
+    .flatMap((comparison) => {
+      const { occurrence, members } = comparison;
+      const chance = 'settled' in comparison ? comparison.settled : probability(comparison.signals, model.weights);
+      return chance < model.threshold
+        ? []
+        : { occurrence, members, probability: chance, reasons: comparison.reasons() };
+    })
+    .sort((a, b) => b.probability - a.probability);
+}
+
+/** The further matches that a report shows to be one occurrence with its best. */
+export function bridgedBy<M extends Match>(best: M, others: M[], model: Model): M[] {
+  const needed = model.threshold + (1 - model.threshold) * MERGE_MARGIN;
+  const bridged: M[] = [];
+  for (const match of others) {
+    const isApart = [best, ...bridged].some(({ members }) =>
+      [haveOtherVictims, haveOtherFlaws, areFlawAndCampaign].some((differ) => differ(members, match.members)),
+    );
+    if (match.probability >= needed && !isApart) bridged.push(match);
+  }
+  return bridged;
+}

@@ -1,0 +1,25 @@
+import { mentions, type Subject } from './evidence.ts';
+import { isSameOrganisation } from './organisations.ts';
+
+/**
+ * The victim that a leak-site post shares with another report. A post has no wording to compare, and may precede
+ * the news by months, so the name decides: the other report must give it as its victim, or tell of an incident there.
+ */
+export function listedVictim(a: Subject, b: Subject): string | undefined {
+  const [listing, other] = a.card.form === 'listing' ? [a, b] : [b, a];
+  const [victim] = listing.victims;
+  if (listing.card.form !== 'listing' || !victim) return undefined;
+  const sameGang = [...listing.threats].some((name) => other.threats.has(name));
+  // Among thousands of posts, "Contoso Dental" and "Contoso" are two companies.
+  if (other.card.form === 'listing') return sameGang && other.victims[0]?.key === victim.key ? victim.name : undefined;
+
+  const isIncident = other.card.eventClass === 'security-incident' || other.card.eventClass === 'data-exposure';
+  if (other.victims.some(({ key }) => key === victim.key)) return victim.name;
+  // One ordinary word is part of too many names.
+  const isDistinct = victim.brand !== undefined || victim.stems.length > 1;
+  const isNamed = other.victims.some((named) => isSameOrganisation(named, victim));
+  const inTitle = victim.stems.some((stem) => other.words.get(stem)?.[3]);
+  const isSubject = isNamed || (isIncident && inTitle && other.victims.length === 0);
+  const isMentioned = mentions(other, victim);
+  return (sameGang ? isNamed || isMentioned : isDistinct && isSubject && isMentioned) ? victim.name : undefined;
+}

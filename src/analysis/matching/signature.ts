@@ -1,0 +1,86 @@
+import { hash } from 'node:crypto';
+import { unique, uniqueBy } from '../../platform/collections.ts';
+import { nameKey } from '../entities/name-key.ts';
+import type { EntityType, FoundEntity } from '../entities/types.ts';
+import type { Indicator } from '../indicators/types.ts';
+import { maskIndicators } from '../profile/mask.ts';
+import type { Reading } from '../profile/reading.ts';
+import type { EventClass, ReportProfile } from '../profile/types.ts';
+import type { ReportText } from '../report-text.ts';
+import { cutAtWord } from '../text/sentences.ts';
+import { readListing, tellsOfSeveral } from './forms.ts';
+import { type Word, wordsOf } from './words.ts';
+
+/** All that matching knows of a report. Its size is bounded, whatever the report's. */
+export interface Signature {
+  /** The same for two copies of one report. */
+  fingerprint: string;
+  /** A listing is a gang's post on its leak site, which says little but whom it hit. */
+  form: 'story' | 'listing' | 'round-up';
+  eventClass: EventClass;
+  /** It names an actor in its title, or says where the attacker is from. */
+  isAttributed: boolean;
+  publisher: string;
+  /** With no indicator value in it. */
+  title: string;
+  words: Word[];
+  victims: string[];
+  cves: string[];
+  actors: string[];
+  malware: string[];
+  /** Digests of its malicious indicators. */
+  indicators: string[];
+  /** Digests of its own address, and of those that it links to. */
+  address: string | null;
+  links: string[];
+}
+
+export interface Found {
+  reading: Reading;
+  profile: ReportProfile;
+  entities: FoundEntity[];
+  indicators: Indicator[];
+}
+
+const MAX_NAMES = 12;
+const MAX_INDICATORS = 200;
+const MAX_LINKS = 20;
+const LONGEST_TITLE = 200;
+const LINK_SEARCH = 60_000;
+/** A host and a path, since a home page is no report. */
+const LINK = /https?:\/\/(?:www\.)?([^\s/]{1,200}\/[^\s?#"<>)\]]{8,400})/g;
+
+const digest = (text: string, length = 11) => hash('sha256', text, 'base64url').slice(0, length);
+
+const linksIn = (text: string) =>
+  unique(Array.from(text.matchAll(LINK), ([, link = '']) => digest(link.toLowerCase().replace(/[/.,]{1,3}$/, ''))));
+
+export function signatureOf(report: ReportText, { reading, profile, entities, indicators }: Found): Signature {
+  const named = (wanted: EntityType) =>
+    entities.flatMap(({ type, name }) => (type === wanted ? name : [])).slice(0, MAX_NAMES);
+  const publisher = nameKey(report.source ?? '');
+  const words = wordsOf(reading, publisher);
+  const isActorInTitle = ({ type, mentions }: FoundEntity) =>
+    type === 'threat-actor' && mentions.some((spelling) => reading.title.text.includes(spelling));
+  const listing = readListing(report);
+  return {
+    fingerprint: digest(`${report.title}\n${report.text}`.trim(), 22),
+    form: listing ? 'listing' : tellsOfSeveral(reading, profile, words) ? 'round-up' : 'story',
+    eventClass: profile.eventClass,
+    isAttributed: profile.sourceCountries.length > 0 || entities.some(isActorInTitle),
+    publisher,
+    title: cutAtWord(maskIndicators(reading.title.text), LONGEST_TITLE).toWellFormed(),
+    words,
+    victims: listing ? [listing.victim] : profile.victims.map(({ name }) => name),
+    cves: named('vulnerability'),
+    actors: listing ? uniqueBy([listing.gang, ...named('threat-actor')], nameKey) : named('threat-actor'),
+    malware: named('malware'),
+    // The lowest digests are kept, so that two long lists keep the same values.
+    indicators: indicators
+      .flatMap(({ verdict, value }) => (verdict === 'MALICIOUS' ? digest(value) : []))
+      .sort()
+      .slice(0, MAX_INDICATORS),
+    address: linksIn(report.url ?? '')[0] ?? null,
+    links: linksIn(report.text.slice(0, LINK_SEARCH)).slice(0, MAX_LINKS),
+  };
+}

@@ -1,0 +1,67 @@
+import { groupBy, uniqueBy } from '../../platform/collections.ts';
+import { DAY, type Micros } from '../../platform/time.ts';
+import type { Card } from './card.ts';
+import { organisationOf } from './organisations.ts';
+
+/** A key of the index, with how far apart two reports under it may be published and what sharing it is worth. */
+export interface Term {
+  term: string;
+  reach: Micros;
+  worth: number;
+}
+
+const WORD_REACH = 21 * DAY;
+const FLAW_REACH = 45 * DAY;
+/** A gang's post and the victim's own notice can be months apart. */
+export const LONGEST_REACH = 120 * DAY;
+const FOR_EVER = 50 * 365 * DAY;
+
+const FILED_WORDS = 12;
+const SOUGHT_WORDS = 16;
+export const REPORTS_PER_TERM = 10;
+const MAX_CANDIDATES = 20;
+
+const termsOf = (kind: string, keys: string[], reach: Micros, worth: number) =>
+  keys.map((key): Term => ({ term: `${kind}:${key}`, reach, worth }));
+
+function terms(card: Card, wordCount: number): Term[] {
+  const text = termsOf('text', [card.fingerprint], FOR_EVER, 1000);
+  if (card.form === 'round-up') return text;
+  const victims = card.victims.map(organisationOf);
+  const isIncident = card.eventClass === 'security-incident' || card.eventClass === 'data-exposure';
+  const words = card.form === 'listing' ? [] : card.words.slice(0, wordCount);
+  // The victim is not always recognised as one, so the names in an incident's title are filed as victims too.
+  const names = isIncident ? words.flatMap(([stem, , , inTitle, isName]) => (inTitle && isName ? stem : [])) : [];
+  const victimKeys = victims.flatMap(({ key, stems }) => [key, ...stems.slice(0, 1)]);
+  return uniqueBy(
+    [
+      ...text,
+      ...termsOf('victim', [...victimKeys, ...names.slice(0, 3)], LONGEST_REACH, 2),
+      ...termsOf('cve', card.cves, FLAW_REACH, 2),
+      ...termsOf('ioc', card.indicators, LONGEST_REACH, 2),
+      ...words.flatMap(([stem, weight]) => termsOf('word', [stem], WORD_REACH, weight)),
+      ...termsOf('link', [...(card.address ? [card.address] : []), ...card.links], FLAW_REACH, 2),
+    ],
+    ({ term }) => term,
+  );
+}
+
+export const filedTerms = (card: Card) => terms(card, FILED_WORDS).map(({ term }) => term);
+
+export const soughtTerms = (card: Card) => terms(card, SOUGHT_WORDS);
+
+export interface Hit {
+  term: string;
+  report_id: string;
+  arrived_at: Micros;
+}
+
+/** The few reports that are worth a full comparison. */
+export function shortlist(sought: Term[], hits: Hit[]): string[] {
+  const worth = new Map(sought.map(({ term, worth }) => [term, worth]));
+  return [...groupBy(hits, (hit) => hit.report_id).values()]
+    .map((own) => ({ ...own[0], total: own.reduce((sum, { term }) => sum + (worth.get(term) ?? 0), 0) }))
+    .sort((a, b) => Math.round(100 * (b.total - a.total)) || b.arrived_at - a.arrived_at)
+    .slice(0, MAX_CANDIDATES)
+    .map(({ report_id }) => report_id);
+}

@@ -1,0 +1,74 @@
+import { nameKey } from '../entities/name-key.ts';
+import { kindOfWord } from '../entities/words.ts';
+import type { Passage, Reading } from '../profile/reading.ts';
+import { findPlaces } from '../profile/regions.ts';
+import { hasTag } from '../profile/terms.ts';
+import { stemOf } from '../techniques/stems.ts';
+import type { Token } from '../text/tokens.ts';
+import data from './data/words.json' with { type: 'json' };
+
+/** A word of a report's title or lead. */
+export interface Word {
+  stem: string;
+  /** How early and often the report uses it. */
+  prominence: number;
+  /** The share of reports taken to use it, until the store knows better. */
+  priorShare: number;
+  inTitle: boolean;
+  isName: boolean;
+}
+
+const SKIPPED = new Set(data.skipped.split(' '));
+const TRADE = new Set(data.trade.split(' ').map(stemOf));
+/** The title's, then each sentence's. */
+const PROMINENCE = [2, 1, 1, 0.7, 0.5, 0.4, 0.4, 0.3, 0.3];
+const MAX_WORDS = 100;
+const LONGEST_WORD = 30;
+
+/** Empty for a token that says nothing of what a report is about. */
+export function stemOfToken({ key, isWord }: Token): string {
+  if (!isWord || key.length < 2 || key.length > LONGEST_WORD) return '';
+  return SKIPPED.has(key) || kindOfWord(key) === 'filler' ? '' : stemOf(key.includes('.') ? key : nameKey(key));
+}
+
+function priorShareOf(key: string, stem: string): number {
+  const kind = kindOfWord(key);
+  return data.priorShares[TRADE.has(stem) || kind === 'filler' ? 'trade' : /^\d{1,4}$/.test(key) ? 'common' : kind];
+}
+
+function wordsIn({ tokens, terms }: Passage): Pick<Word, 'stem' | 'priorShare' | 'isName'>[] {
+  const places = findPlaces(tokens);
+  const names = terms.filter((term) => hasTag(term, 'name') || hasTag(term, 'threat'));
+  return tokens.flatMap((token, at) => {
+    const covers = ({ from, to }: { from: number; to: number }) => from <= at && at < to;
+    const place = places.find(covers);
+    // "Polish" and "Poland" are one word.
+    if (place && place.form !== 'part')
+      return { stem: `@${place.code}`, priorShare: data.priorShares.common, isName: false };
+    const stem = stemOfToken(token);
+    if (!stem) return [];
+    const priorShare = priorShareOf(token.key, stem);
+    return { stem, priorShare, isName: !TRADE.has(stem) && (priorShare === 0 || names.some(covers)) };
+  });
+}
+
+/** Feeds end a title with the publisher's name, which would make all its reports alike. */
+function withoutPublisher(title: Passage, publisher: string): Passage {
+  const at = title.tokens.findLastIndex(({ key }) => '-|–—'.includes(key));
+  const ending = nameKey(title.text.slice(title.tokens[at]?.end));
+  const isPublisher = at > 0 && publisher !== '' && (publisher.includes(ending) || ending.includes(publisher));
+  return isPublisher ? { ...title, tokens: title.tokens.slice(0, at) } : title;
+}
+
+export function wordsOf({ title, lead }: Reading, publisher: string): Word[] {
+  const words = new Map<string, Word>();
+  for (const [position, passage] of [withoutPublisher(title, publisher), ...lead].entries()) {
+    for (const { stem, priorShare, isName } of wordsIn(passage)) {
+      const word = words.get(stem) ?? { stem, priorShare, isName, prominence: 0, inTitle: position === 0 };
+      word.prominence += PROMINENCE[position] ?? 0;
+      word.isName ||= isName;
+      words.set(stem, word);
+    }
+  }
+  return [...words.values()].slice(0, MAX_WORDS);
+}

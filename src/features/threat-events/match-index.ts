@@ -1,0 +1,145 @@
+import { type Card, cardOf, countedWords, EVERY_OCCURRENCE } from '../../analysis/matching/card.ts';
+import type { Candidate } from '../../analysis/matching/decide.ts';
+import type { Signature } from '../../analysis/matching/signature.ts';
+import { filedTerms, type Hit, REPORTS_PER_TERM, shortlist, soughtTerms } from '../../analysis/matching/terms.ts';
+import { chunks, groupBy, unique } from '../../platform/collections.ts';
+import type { Change, Reader, View } from '../../platform/store/handles.ts';
+import type { Builder, Slots } from '../../platform/store/query.ts';
+import { type Owner, SHARED } from '../../platform/store/schema.ts';
+import type { Report } from '../../schema/intelligence.ts';
+
+const countsOf = (db: Builder, $: Slots<{ words: string[] }>) =>
+  db.selectFrom('word_counts').selectAll().where('word', 'in', $.words);
+
+/** One statement searches this many terms, each with a limit of its own, so that no term crowds out another. */
+const PLACES = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] as const;
+type Place = (typeof PLACES)[number];
+type Search = { owner: Owner } & Record<`term${Place}`, string> & Record<`${'from' | 'to'}${Place}`, number>;
+
+function filedUnder(db: Builder, $: Slots<Search>) {
+  const latest = (place: Place) =>
+    db
+      .selectFrom('match_terms')
+      .select(['term', 'report_id', 'arrived_at'])
+      .where('owner', '=', $.owner)
+      .where('term', '=', $[`term${place}`])
+      .where('published_at', '>=', $[`from${place}`])
+      .where('published_at', '<=', $[`to${place}`])
+      .orderBy('published_at', 'desc')
+      .orderBy('arrived_at', 'desc')
+      .limit((eb) => eb.lit(REPORTS_PER_TERM));
+  return PLACES.map((place) => db.selectFrom(latest(place).as('latest')).selectAll()).reduce((a, b) => a.unionAll(b));
+}
+
+async function search(reader: Reader, card: Card, owners: Owner[]): Promise<string[]> {
+  const sought = soughtTerms(card);
+  const hits: Hit[] = [];
+  for (const terms of chunks(sought, PLACES.length)) {
+    const slots: Record<string, string | number> = {};
+    for (const place of PLACES) {
+      const { term = '', reach = 0 } = terms[place] ?? {};
+      slots[`term${place}`] = term;
+      slots[`from${place}`] = card.publishedAt - reach;
+      slots[`to${place}`] = card.publishedAt + reach;
+    }
+    for (const owner of owners) hits.push(...(await reader.all(filedUnder, { ...slots, owner } as Search)));
+  }
+  return shortlist(sought, hits);
+}
+
+const cardsOf = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db
+    .selectFrom('match_cards')
+    .innerJoin('reports', (join) =>
+      join.onRef('reports.owner', '=', 'match_cards.owner').onRef('reports.id', '=', 'match_cards.report_id'),
+    )
+    .select(['reports.id', 'reports.threat_event_id as occurrence', 'match_cards.card'])
+    .where('match_cards.report_id', 'in', $.ids)
+    .$narrowType<{ occurrence: string }>();
+
+export const readCard = (view: View, reportId: string) => view.first(cardsOf, { ids: [reportId] });
+
+/** The likeliest reports of these owners, the likeliest first. The work is bounded, however many are stored. */
+export async function findCandidates(view: View, card: Card, owners: Owner[]): Promise<Candidate[]> {
+  const ids = await search(view, card, owners);
+  const rows = ids.length > 0 ? await view.all(cardsOf, { ids }) : [];
+  return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+}
+
+const ownersWithCards = (db: Builder) =>
+  db
+    .selectFrom('owners')
+    .select('owner')
+    .where('owner', '<>', SHARED)
+    .where((eb) =>
+      eb.exists(eb.selectFrom('match_cards').select('report_id').whereRef('match_cards.owner', '=', 'owners.owner')),
+    );
+
+/** The private reports that a shared report may concern, by account. `store` reads beyond the tenant boundary. */
+export async function privateReportsLike(store: Reader, sharedReportId: string): Promise<Map<Owner, string[]>> {
+  const concerned = new Map<Owner, string[]>();
+  const owners = await store.all(ownersWithCards, {});
+  const shared = owners.length > 0 ? await store.first(sharedCard, { id: sharedReportId }) : undefined;
+  if (!shared) return concerned;
+  for (const { owner } of owners) {
+    const ids = await search(store, shared.card, [owner]);
+    if (ids.length > 0) concerned.set(owner, ids);
+  }
+  return concerned;
+}
+
+const sharedCard = (db: Builder, $: Slots<{ id: string }>) =>
+  db.selectFrom('match_cards').select('card').where('owner', '=', SHARED).where('report_id', '=', $.id);
+
+/** Weighs a new report's words by the counts that its owner can see. `file` then enters it in the index. */
+export async function prepareCard(change: Change, report: Report, signature: Signature) {
+  const words = unique([EVERY_OCCURRENCE, ...signature.words.map(({ stem }) => stem)]);
+  const rows = groupBy(await change.all(countsOf, { words }), ({ word }) => word);
+  const totals = new Map([...rows].map(([word, own]) => [word, own.reduce((sum, { count }) => sum + count, 0)]));
+  const card = cardOf(signature, report.published_at, totals);
+
+  async function file(opensOccurrence: boolean): Promise<void> {
+    const counted = opensOccurrence ? countedWords(signature) : [];
+    const ownCount = (word: string) => rows.get(word)?.find(({ owner }) => owner === change.owner)?.count ?? 0;
+    await change.put(
+      'word_counts',
+      counted.map((word) => ({ word, count: ownCount(word) + 1 })),
+    );
+    await change.insert('match_cards', [{ report_id: report.id, card, counted }]);
+    const { id: report_id, published_at, created_at: arrived_at } = report;
+    await change.insert(
+      'match_terms',
+      filedTerms(card).map((term) => ({ term, published_at, arrived_at, report_id })),
+    );
+  }
+  return { card, file };
+}
+
+const deleteCard = (db: Builder, $: Slots<{ id: string }>) =>
+  db.deleteFrom('match_cards').where('report_id', '=', $.id).returning(['card', 'counted']);
+
+const deleteTerms = (db: Builder, $: Slots<{ id: string; terms: string[]; publishedAt: number }>) =>
+  db
+    .deleteFrom('match_terms')
+    .where('term', 'in', $.terms)
+    .where('published_at', '=', $.publishedAt)
+    .where('report_id', '=', $.id);
+
+const countDown = (db: Builder, $: Slots<{ words: string[] }>) =>
+  db
+    .updateTable('word_counts')
+    .set((eb) => ({ count: eb('count', '-', eb.lit(1)) }))
+    .where('word', 'in', $.words);
+
+const deleteUnused = (db: Builder, $: Slots<{ words: string[] }>) =>
+  db.deleteFrom('word_counts').where('word', 'in', $.words).where('count', '=', 0);
+
+/** Takes a report's card, terms and counts away. */
+export async function unfileReport(change: Change, id: string): Promise<void> {
+  const filed = await change.first(deleteCard, { id });
+  if (!filed) return;
+  const { card, counted: words } = filed;
+  await change.run(deleteTerms, { id, terms: filedTerms(card), publishedAt: card.publishedAt });
+  await change.run(countDown, { words });
+  await change.run(deleteUnused, { words });
+}
