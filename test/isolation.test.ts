@@ -36,7 +36,12 @@ const QUESTIONS: Questions = {
     month: ['2040-01'],
     name: NAMES,
     alias: NAMES,
-    q: ['own', 'lynx', '2039'],
+    q: ['own', 'lynx', '2039', 'quillon', 'Glass Heron eastvale'],
+    organization: [],
+    technique: ['T1190', 'T1566'],
+    target_country: ['DE'],
+    target_sector: ['financial-services', 'healthcare'],
+    source_country: ['RU'],
   },
   bodies: { lookUpIocs: [{ values: ALL_VALUES }] },
   catalogues: {

@@ -35,6 +35,14 @@ async function firstPages({ client, url }: Server, path: string) {
   return { pages: paths.map((path) => ({ path })), rows };
 }
 
+const COMMON_FILTERS = [
+  'q=attack',
+  'q=ransomware+attack',
+  'technique=T1566',
+  'target_sector=healthcare',
+  'source_count=3%2B',
+];
+
 const LIBRARY = '/threat-library';
 
 /** The entries of a type that the most occurrences name, which are the slowest to answer for. */
@@ -148,7 +156,10 @@ const SAMPLES: Samplers = {
     return ids.map((id) => ({ path: `/events/${id}/` }));
   },
 
-  listThreatEvents: ({ events }) => events.pages,
+  listThreatEvents: ({ events }) => [
+    ...events.pages,
+    ...COMMON_FILTERS.map((query) => ({ path: `/threat-events/?${query}` })),
+  ],
   getThreatEvent: ofRows('events', '/threat-events/:id/'),
   listSources: ofRows('events', '/threat-events/:id/sources/'),
   listThreatEventIocs: ofRows('events', '/threat-events/:id/iocs/'),
@@ -192,6 +203,9 @@ const SAMPLES: Samplers = {
 export const RARE_FILTERS = [
   '/events/?enrichment_status=failed',
   '/threat-events/?verification=disputed',
+  '/threat-events/?q=attack+nosuchword',
+  '/threat-events/?technique=T9999',
+  '/threat-events/?target_country=AQ',
   '/iocs/?kind=other',
   '/iocs/?search=no-such-value',
   '/threat-library/vulnerabilities/?q=no-such-name',

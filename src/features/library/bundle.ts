@@ -5,7 +5,7 @@ import { derivedId } from '../../platform/ids.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { walk } from '../../platform/store/listing.ts';
 import { SHARED, type Tables } from '../../platform/store/schema.ts';
-import { newestThreatEvents } from '../threat-events/queries.ts';
+import { newestThreatEvents } from '../threat-events/lists.ts';
 import { threatEventToStix } from '../threat-events/stix.ts';
 import { linkedFrom } from './queries.ts';
 import { entityToStix, versionOf } from './stix.ts';

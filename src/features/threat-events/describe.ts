@@ -1,77 +1,89 @@
 import { nameKey } from '../../analysis/entities/name-key.ts';
-import { CRITICALITIES } from '../../analysis/profile/types.ts';
+import { CLASS_OF_EVENT_TYPE, CRITICALITIES, type EventType } from '../../analysis/profile/types.ts';
 import { TLPS, type Tlp } from '../../formats/tlp.ts';
-import { groupBy, higher, lower, type NonEmpty, unique, uniqueBy } from '../../platform/collections.ts';
-import { SHARED, type Tables } from '../../platform/store/schema.ts';
-import type { Findings, Linked, ThreatEvent } from '../../schema/intelligence.ts';
-import { type Credibility, type Judgement, RELIABILITIES, type Reliability } from '../../schema/vocabulary.ts';
-import { publisherOf } from './witnesses.ts';
+import { higher, type NonEmpty, uniqueBy } from '../../platform/collections.ts';
+import { SHARED } from '../../platform/store/schema.ts';
+import type { ThreatEvent } from '../../schema/intelligence.ts';
+import type { Judgement } from '../../schema/vocabulary.ts';
+import { assess } from './credibility.ts';
+import { commonest, type Source, subjectsOf } from './subjects.ts';
+import { byPublication, isAttackersPost, publisherOf, toneOf, type Witness, witnessesOf } from './witnesses.ts';
 
-export type Source = Tables['reports'] & { findings: Findings };
+export type { Source };
 
 export type Description = Omit<
   ThreatEvent,
   'id' | 'opened_at' | 'created_at' | 'updated_at' | 'merged_into' | 'retracted'
 >;
 
-function credibilityOf(grades: Reliability[]): Credibility {
-  const trusted = grades.filter((grade) => grade === 'A' || grade === 'B').length;
-  const fair = trusted + grades.filter((grade) => grade === 'C').length;
-  if (trusted >= 2 || (trusted === 1 && fair >= 3)) return 1;
-  if (fair >= 2 || grades.includes('A')) return 2;
-  if (fair === 1 || grades.length >= 2) return 3;
-  if (grades.includes('D')) return 4;
-  return grades.includes('E') ? 5 : 6;
-}
-
-/** Public reports lead, so that an account's own does not rename a known occurrence; then the most reliable and the first. */
+/** Shared reports come first, so that an account's own does not rename a known occurrence. */
 const byStanding = (a: Source, b: Source) =>
   Number(a.owner !== SHARED) - Number(b.owner !== SHARED) ||
   a.reliability.localeCompare(b.reliability) ||
-  a.published_at - b.published_at ||
-  a.created_at - b.created_at;
+  byPublication(a, b);
+
+/** The class that most publishers give, and then their commonest type within it. Copies have no vote. */
+function agreedType(reports: NonEmpty<Source>, witnesses: Witness[]): EventType {
+  const originals = new Set(witnesses.map(({ reports: [first] }) => first.id));
+  const votes = uniqueBy(
+    reports.filter(({ id, findings }) => originals.has(id) && findings.event_class !== 'other'),
+    (report) => `${publisherOf(report)} ${report.findings.event_type}`,
+  ).map(({ findings }) => findings.event_type);
+  const [eventClass] = commonest(votes.map((type) => CLASS_OF_EVENT_TYPE[type]));
+  return commonest(votes).find((type) => CLASS_OF_EVENT_TYPE[type] === eventClass) ?? reports[0].findings.event_type;
+}
+
+const LAST_PART = /^(.*\S) [-|–—:»]{1,2} ([^|–—»]{2,60})$/su;
+
+/** A saved page's title ends in the name of its site. */
+function headlineOf(report: Source): string {
+  const [, headline, last = ''] = LAST_PART.exec(report.title) ?? [];
+  const publisher = publisherOf(report);
+  const names = [report.source, publisher, publisher.split('.')[0] ?? ''].map(nameKey);
+  return headline && names.includes(nameKey(last)) ? headline : report.title;
+}
+
+/** The report that tells the occurrence best. Of two that are as good, the one of higher standing. */
+function leadOf(reports: NonEmpty<Source>, eventType: EventType, isDisputed: boolean): Source {
+  const faults = (report: Source) => {
+    const tone = toneOf(report);
+    const gravestFirst = [
+      tone === 'mention',
+      isAttackersPost(report),
+      report.owner !== SHARED,
+      tone === 'denial' && !isDisputed,
+      report.findings.event_class !== CLASS_OF_EVENT_TYPE[eventType],
+      tone === 'allegation',
+      report.title.includes(' | '),
+      report.findings.event_type !== eventType,
+    ];
+    return gravestFirst.reduce((rank, fault) => rank * 2 + Number(fault), 0);
+  };
+  return reports.map((report) => ({ report, rank: faults(report) })).reduce((a, b) => (b.rank < a.rank ? b : a)).report;
+}
 
 /** An occurrence as these reports tell it. A shared row and an account's overlay differ only in the reports given. */
 export function describeThreatEvent(reports: NonEmpty<Source>, judgement: Judgement | null): Description {
-  const [lead] = reports.sort(byStanding);
-  const grades = [...groupBy(reports, publisherOf).values()].map((own) =>
-    own.map(({ reliability }) => reliability).reduce((a, b) => lower(RELIABILITIES, a, b)),
-  );
-  const entities = (field: keyof Linked) =>
-    uniqueBy(
-      reports.flatMap(({ findings, owner }) =>
-        findings[field].map(({ id, name }) => ({ id, name, from_private_source: owner !== SHARED })),
-      ),
-      ({ id }) => id,
-    );
+  reports.sort(byStanding);
+  const witnesses = witnessesOf(reports);
+  const assessment = assess(witnesses, judgement);
+  const eventType = agreedType(reports, witnesses);
+  const lead = leadOf(reports, eventType, assessment.verification === 'disputed');
   const times = reports.map(({ published_at }) => published_at);
 
   return {
-    title: lead.title,
+    title: headlineOf(lead),
     summary: lead.findings.description,
-    event_class: lead.findings.event_class,
-    event_type: lead.findings.event_type,
+    event_class: CLASS_OF_EVENT_TYPE[eventType],
+    event_type: eventType,
     criticality: reports.map(({ criticality }) => criticality).reduce((a, b) => higher(CRITICALITIES, a, b)),
     tlp: reports.map(({ tlp }) => tlp).reduce((a, b) => higher(TLPS, a, b)),
-    verification: judgement ?? (grades.length > 1 ? 'corroborated' : 'auto'),
-    credibility: credibilityOf(grades),
+    ...assessment,
     report_count: reports.length,
-    source_count: grades.length,
+    source_count: new Set(reports.map(publisherOf)).size,
     first_reported_at: times.reduce((a, b) => Math.min(a, b)),
     last_reported_at: times.reduce((a, b) => Math.max(a, b)),
-    subjects: {
-      sectors: unique(reports.flatMap(({ sectors }) => sectors)),
-      regions: unique(reports.flatMap(({ regions }) => regions)),
-      source_countries: unique(reports.flatMap(({ findings }) => findings.source_countries)),
-      actors: entities('actors'),
-      malware: entities('malware'),
-      vulnerabilities: entities('vulnerabilities'),
-      techniques: entities('techniques'),
-      victims: uniqueBy(
-        reports.flatMap(({ findings }) => findings.victims),
-        ({ name }) => nameKey(name),
-      ),
-    },
+    subjects: subjectsOf(reports),
   };
 }
 

@@ -5,14 +5,9 @@ import { Page } from '../../platform/http/shapes.ts';
 import { CSV_TYPE, EXPORT_FORMAT, exportOfIocs, pageOfIocs, STIX_TYPE } from '../iocs/answers.ts';
 import { IOC_FILTERS, selectionOf } from '../iocs/queries.ts';
 import { IocRow } from '../iocs/shapes.ts';
-import {
-  changedThreatEvents,
-  newestSources,
-  newestThreatEvents,
-  requireThreatEvent,
-  THREAT_EVENT_FILTERS,
-  UPDATED_SINCE,
-} from './queries.ts';
+import { THREAT_EVENT_FILTERS, UPDATED_SINCE } from './filters.ts';
+import { changedThreatEvents, newestThreatEvents } from './lists.ts';
+import { newestSources, requireThreatEvent } from './queries.ts';
 import { presentSource, presentThreatEvent, SourceRow, ThreatEventDetail, ThreatEventRow } from './shapes.ts';
 import { threatEventToStix } from './stix.ts';
 

@@ -7,6 +7,7 @@ import { describeEmpty, describeThreatEvent, type Source } from './describe.ts';
 import { fileUnderFacets } from './facets.ts';
 import { sourcesOf } from './queries.ts';
 import { readStandings, UNDECIDED } from './standing.ts';
+import { fileUnderTerms } from './terms.ts';
 
 const current = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db.selectFrom('threat_events').select(['id', 'opened_at', 'created_at']).where('id', 'in', $.ids);
@@ -74,7 +75,8 @@ export async function refreshThreatEvents(change: Change, ids: string[]): Promis
   });
 
   await change.put('threat_events', events);
-  await fileUnderFacets(change, events);
+  await fileUnderFacets(change, events, sources);
+  await fileUnderTerms(change, events, sources);
   await detachFromRejected(change, reports, events);
   await change.eachOverlay('threat_events', [...known.keys()], refreshThreatEvents);
 }

@@ -1,7 +1,6 @@
 import { once } from '../../formats/stix/bundle.ts';
 import * as stix from '../../formats/stix/objects.ts';
 import { isNonEmpty } from '../../platform/collections.ts';
-import { derivedId } from '../../platform/ids.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { walk } from '../../platform/store/listing.ts';
 import { SHARED, type Tables } from '../../platform/store/schema.ts';
@@ -9,69 +8,82 @@ import { iocsOfReport } from '../iocs/queries.ts';
 import { iocToStix } from '../iocs/stix.ts';
 import { entityIdsOf, readEntries } from '../library/entries.ts';
 import { entityToStix, stixUuid } from '../library/stix.ts';
-import type { Source } from './describe.ts';
 import { sourcesOf } from './queries.ts';
+import { linksOf, onlyVersion, targetsAmong } from './stix-links.ts';
+import { allLinked, type Source } from './subjects.ts';
 
-/** A publisher is no more than its name, so it has one version, which is as old as the STIX standard's own markings. */
-function publisherToStix({ owner, source }: Source, accountId: string): stix.StixObject {
-  const uuid = stixUuid({ owner, id: derivedId('publisher', source) }, accountId);
-  const since = Date.UTC(2017, 0, 20) * 1000;
-  return stix.organization(
-    { uuid, created: since, modified: since, tlp: owner === SHARED ? 'TLP:CLEAR' : 'TLP:RED' },
+/** STIX's own table from Admiralty credibility to confidence. */
+const CONFIDENCE = { 1: 90, 2: 70, 3: 50, 4: 30, 5: 10, 6: undefined };
+
+const publisherToStix = ({ owner, source }: Source, accountId: string) =>
+  stix.organization(
+    onlyVersion({ owner, tlp: owner === SHARED ? 'TLP:CLEAR' : 'TLP:RED' }, accountId, 'publisher', source),
     source,
   );
-}
 
-/** A STIX report for each source, with its entities and indicators, and one for the occurrence that holds them all. */
+/** A STIX report for each source, with what it names and links, and one for the occurrence that holds them all. */
 export async function* threatEventToStix(view: View, accountId: string, event: Tables['threat_events']) {
-  const sources = (await view.all(sourcesOf, { ids: [event.id] })).sort((a, b) => a.created_at - b.created_at);
-  const entities = await readEntries(view, entityIdsOf(event.subjects));
+  // Shared reports go first, so that a target which they name keeps its shared id.
+  const sources = (await view.all(sourcesOf, { ids: [event.id] })).sort(
+    (a, b) => Number(a.owner !== SHARED) - Number(b.owner !== SHARED) || a.created_at - b.created_at,
+  );
+  const entities = await readEntries(view, entityIdsOf(allLinked(sources)));
+  const targetsOf = targetsAmong(sources, accountId);
   const written = new Set<string>();
   const unwritten = once(written);
-  // A private entity gives way to a shared one with another id, and what refers to it then has a new version.
-  const modifiedWith = (linked: Iterable<Tables['entities']>, stamp: number) =>
-    [...linked].reduce((latest, { created_at }) => Math.max(latest, created_at), stamp);
+  let lastModified = event.updated_at;
 
   for (const source of sources) {
     const author = publisherToStix(source, accountId);
     const linked = entityIdsOf(source.findings).flatMap((id) => entities.get(id) ?? []);
     const named = linked.map((entity) => entityToStix(entity, accountId));
-    const refs = named.map(({ id }) => id);
-    yield unwritten([author, ...named]);
+    const links = linksOf(source, accountId, named);
+    const stated = [...named, ...links.amongEntities];
+    const refs = stated.map(({ id }) => id);
+    // A private entity gives way to a shared one with another id, and what refers to it then has a new version.
+    let modified = linked.reduce((latest, { created_at }) => Math.max(latest, created_at), source.updated_at);
+    // A target's spelling depends on the other reports, so the occurrence refers to it and this report does not.
+    const targets = targetsOf(source);
+    yield unwritten([author, ...stated, ...targets, ...targets.flatMap(links.toTarget)]);
+
     for await (const iocs of walk(view, iocsOfReport, { reportId: source.id })) {
-      const indicators = iocs.flatMap(iocToStix);
-      refs.push(...indicators.map(({ id }) => id));
-      yield unwritten(indicators);
+      const objects = iocs.flatMap((ioc) => {
+        const indicators = iocToStix(ioc);
+        const isSure = ioc.verdict === 'MALICIOUS' && ioc.whitelist_reason === null;
+        return isSure ? [...indicators, ...indicators.flatMap(links.fromIndicator)] : indicators;
+      });
+      refs.push(...objects.map(({ id }) => id));
+      // A link comes and goes with its indicator's verdict.
+      modified = Math.max(modified, ...iocs.map(({ updated_at }) => updated_at));
+      yield unwritten(objects);
     }
-    const version = {
-      uuid: source.id,
-      created: source.created_at,
-      modified: modifiedWith(linked, source.updated_at),
-      tlp: source.tlp,
-    };
+    lastModified = Math.max(lastModified, modified);
     yield unwritten([
-      stix.report(version, {
-        name: source.title,
-        description: source.findings.description,
-        published: source.published_at,
-        author,
-        objectRefs: isNonEmpty(refs) ? refs : [author.id],
-        labels: [source.report_type],
-        references: source.url ? [{ source_name: source.source, url: source.url }] : [],
-      }),
+      stix.report(
+        { uuid: source.id, created: source.created_at, modified, tlp: source.tlp },
+        {
+          name: source.title,
+          description: source.findings.description,
+          published: source.published_at,
+          author,
+          objectRefs: isNonEmpty(refs) ? refs : [author.id],
+          labels: [source.report_type],
+          references: source.url ? [{ source_name: source.source, url: source.url }] : [],
+        },
+      ),
     ]);
   }
 
   const objectRefs = [...written];
   if (!isNonEmpty(objectRefs)) return;
-  const modified = modifiedWith(entities.values(), event.updated_at);
   yield [
     stix.report(
-      { uuid: stixUuid(event, accountId), created: event.created_at, modified, tlp: event.tlp },
+      { uuid: stixUuid(event, accountId), created: event.created_at, modified: lastModified, tlp: event.tlp },
       {
         name: event.title,
         description: event.summary,
         published: event.first_reported_at,
+        confidence: CONFIDENCE[event.credibility],
         objectRefs,
         labels: ['threat-event', event.event_class],
         references: [{ source_name: 'watchfloor', external_id: event.id }],

@@ -201,7 +201,9 @@ test.each([
       malwares: [{ name: 'Tidewrack' }],
       url: 'https://lab.example.com/',
     },
-    'attack-pattern identity indicator intrusion-set malware marking-definition report vulnerability'.split(' '),
+    'attack-pattern identity indicator intrusion-set malware marking-definition relationship report vulnerability'.split(
+      ' ',
+    ),
   ],
 ])('the bundle of a report that names %s is whole, and the same each time', async (_, report, types) => {
   const account = await service.account();

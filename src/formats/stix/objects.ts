@@ -64,6 +64,12 @@ export const indicator = (version: Version, facts: IndicatorFacts) =>
 export const organization = (version: Version, name: string) =>
   stixObject('identity', version, { name, identity_class: 'organization' });
 
+export const sector = (version: Version, name: string, value: string) =>
+  stixObject('identity', version, { name, identity_class: 'class', sectors: [value] });
+
+export const location = (version: Version, name: string, place: { country: string } | { region: string }) =>
+  stixObject('location', version, { name, ...place });
+
 export interface Named {
   name: string;
   description: string;
@@ -114,6 +120,7 @@ export interface ReportFacts {
   published: Micros;
   objectRefs: NonEmpty<string>;
   author?: StixObject;
+  confidence?: number | undefined;
   labels: string[];
   references: ExternalReference[];
 }
@@ -125,6 +132,7 @@ export const report = (version: Version, facts: ReportFacts) =>
     description: facts.description || undefined,
     report_types: ['threat-report'],
     published: formatTime(facts.published),
+    confidence: facts.confidence,
     labels: listed(facts.labels),
     external_references: listed(facts.references),
     object_refs: unique(facts.objectRefs),
