@@ -19,21 +19,20 @@ const REACH = { object: 8, modifier: 4 };
 function tonesOf({ tokens }: Prose): Tone[] {
   const found = CUES.flatMap((index) => findPhrases(index, tokens));
   const all = (cue: Cue) => found.filter(({ values }) => values.includes(cue));
-  const follows = (cue: Cue, at: number) => all(cue).some(({ from }) => from >= at && from - at <= REACH.object);
+  const follows = (cue: Cue, at: number, reach = REACH.object) =>
+    all(cue).some(({ from }) => from >= at && from - at <= reach);
   const precedes = (cue: Cue, at: number) => all(cue).some(({ to }) => to <= at && at - to < REACH.modifier);
   const isVoid = (at: number) => precedes('negation', at) || precedes('attacker', at);
 
   // "No evidence that customer data was compromised" limits an incident, and a suspect's "denies involvement" grants it.
-  const denies = all('denial').some(
-    ({ from, to }) =>
-      follows('deniable', to) && !follows('narrowing', to) && !isVoid(from) && !precedes('reversal', from + 1),
-  );
+  const denials = all('denial').filter(({ from }) => !precedes('reversal', from));
+  const denies = denials.some(({ from, to }) => follows('deniable', to) && !follows('narrowing', to) && !isVoid(from));
   const confirms = all('confirmation').some(
     ({ from, to }) =>
       !isVoid(from) &&
       (follows('deniable', to) || follows('confirmable', to) || precedes('deniable', from)) &&
-      !follows('denial', to) &&
-      !follows('flatDenial', to),
+      !denials.some((denial) => denial.from >= to && denial.from - to <= REACH.modifier) &&
+      !follows('flatDenial', to, REACH.modifier),
   );
   const tones: [Tone, boolean][] = [
     ['confirmation', confirms],
