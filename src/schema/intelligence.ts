@@ -27,6 +27,13 @@ export interface Findings extends Linked<{ mentions: string[] }> {
   victims: Victim[];
 }
 
+/** How a report left an occurrence, and the reasons that it had there. */
+export interface Move {
+  from: string;
+  by: 'merge' | 'split';
+  reasons: string[];
+}
+
 export interface Report {
   id: string;
   title: string;
@@ -57,8 +64,8 @@ export interface Report {
   ioc_count: number;
   testimony: Testimony | null;
   match_reasons: string[];
-  /** The occurrences it has been moved out of, oldest first, with the reasons it had there. */
-  moves: { from: string; reasons: string[] }[];
+  /** Oldest first. */
+  moves: Move[];
   findings: Findings | null;
 }
 
@@ -177,7 +184,8 @@ export interface ThreatEvent {
 /** What has been decided about an occurrence. An account's judgement of a shared one stands over the operator's. */
 export interface Curation {
   threat_event_id: string;
-  judgement: Judgement | null;
+  /** `auto` is a judgement taken back, which also sets aside those of the occurrences merged into this one. */
+  judgement: Judgement | 'auto' | null;
   merged_into: string | null;
   /** A person has regrouped it, so the pipeline does not merge it away. */
   pinned: boolean;
@@ -186,7 +194,7 @@ export interface Curation {
 export type Decision =
   | { action: 'merge'; into: string }
   | { action: 'split'; into: string; report_count: number }
-  | { action: 'judge'; judgement: Judgement | null; former: Judgement | null }
+  | { action: 'judge'; judgement: Judgement | null; former: Curation['judgement'] }
   | { action: 'undo'; entry_id: string };
 
 export interface AuditEntry {

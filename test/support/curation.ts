@@ -1,8 +1,11 @@
+import { randomUUID } from 'node:crypto';
+import { expect } from 'vitest';
 import { type Curator, judge, merge, split, undo } from '../../src/features/curation/decisions.ts';
 import { Refusal } from '../../src/platform/errors.ts';
 import { SHARED } from '../../src/platform/store/schema.ts';
 import type { Judgement } from '../../src/schema/vocabulary.ts';
 import type { Client } from './client.ts';
+import { breachOf, EVER, pluck } from './reports.ts';
 import type { TestService } from './service.ts';
 
 /** Each decision gives its status: 200, or that of the refusal. Reports are named by their `event.id`. */
@@ -50,7 +53,7 @@ export const RANDOM_DECISIONS = ['merge', 'split', 'reject', 'verify', 'undo'] a
  * refused. Says whether one was made. Occurrences are taken in the order of their changes, so that a seed replays.
  */
 export async function decideAny(curator: Curating, client: Client, what: (typeof RANDOM_DECISIONS)[number], n: number) {
-  const events = (await client.all('/threat-events/?updated_since=2000-01-01')).filter(({ retracted }) => !retracted);
+  const events = (await client.all(`/threat-events/?updated_since=${EVER}`)).filter(({ retracted }) => !retracted);
   const idAt = (place: number): string => events[place % events.length].id;
   async function decide(place: number) {
     const id = idAt(n + place);
@@ -67,4 +70,24 @@ export async function decideAny(curator: Curating, client: Client, what: (typeof
     if (status !== 400 && status !== 404) throw new Error(`To ${what} answered ${status}.`);
   }
   return false;
+}
+
+/** Shares a report of a breach, each time from another publisher. Gives its occurrence and its `event.id`. */
+export async function shareBreach(service: TestService, viewer: Client, victim: string) {
+  const source = `Publisher ${randomUUID()}`;
+  const { title, text } = breachOf(victim);
+  await service.share({ title, text: `${text} ${source.slice(-12)}`, source });
+  const report = (await viewer.all('/events/')).find(({ event }) => event.source === source);
+  return { id: report.threat_event_id as string, reportId: report.event.id as string };
+}
+
+/** The `threat_event_id` of each report, on which its row, its detail and a sync must agree. */
+export async function eventIdsOf(client: Client) {
+  const synced = await client.all(`/events/?updated_since=${EVER}`);
+  const reports = await client.all('/events/');
+  for (const { id, threat_event_id } of reports) {
+    expect(await client.read(`/events/${id}/`)).toMatchObject({ threat_event_id });
+    expect(synced.find((row) => row.id === id)).toMatchObject({ threat_event_id });
+  }
+  return pluck(reports, 'threat_event_id');
 }

@@ -4,11 +4,18 @@ import type { Change } from '../../platform/store/handles.ts';
 import { listing } from '../../platform/store/listing.ts';
 import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
 import { SHARED } from '../../platform/store/schema.ts';
-import type { Decision } from '../../schema/intelligence.ts';
+import type { AuditEntry, Curation, Decision } from '../../schema/intelligence.ts';
 import type { Judgement } from '../../schema/vocabulary.ts';
-import { requireThreatEvent, sourcesOf } from '../threat-events/queries.ts';
+import { findThreatEvent, requireThreatEvent, sourcesOf } from '../threat-events/queries.ts';
 import { refreshThreatEvents } from '../threat-events/refresh.ts';
-import { mergeThreatEvents, splitThreatEvent, unmergeThreatEvent } from '../threat-events/regroup.ts';
+import {
+  mergedFrom,
+  mergeThreatEvents,
+  ownSources,
+  splitThreatEvent,
+  unmergeThreatEvent,
+  unsplitThreatEvent,
+} from '../threat-events/regroup.ts';
 import { decide, ownStanding, successorOf } from '../threat-events/standing.ts';
 
 /** Who decides, and whose rows the decision changes: an account's, or for the operator the shared ones. */
@@ -83,14 +90,14 @@ export async function split(curator: Curator, id: string, reportIds: string[]): 
   if (leaving.length === sources.length) throw invalid('report_ids must leave at least one report behind.');
   const into = randomUUID();
   await pin(change, id, into);
-  await splitThreatEvent(change, id, into, leaving, [`Split off by ${byWhom(change)}`]);
+  await splitThreatEvent(change, id, into, reportIds, [`Split off by ${byWhom(change)}`]);
   await record(curator, id, { action: 'split', into, report_count: leaving.length });
   return into;
 }
 
-async function setJudgement(change: Change, id: string, judgement: Judgement | null): Promise<void> {
+async function setJudgement(change: Change, id: string, judgement: Curation['judgement']): Promise<void> {
   await decide(change, id, { judgement });
-  await refreshThreatEvents(change, [id]);
+  await refreshThreatEvents(change, [await successorOf(change, id)]);
 }
 
 /** Null takes the curator's judgement back, and leaves the state to the evidence. */
@@ -98,26 +105,42 @@ export async function judge(curator: Curator, id: string, judgement: Judgement |
   const { change } = curator;
   await requireUnmerged(change, id);
   const former = (await ownStanding(change, id)).judgement;
-  await setJudgement(change, id, judgement);
+  await setJudgement(change, id, judgement ?? 'auto');
   await record(curator, id, { action: 'judge', judgement, former });
+}
+
+/** How to take a decision back, unless the reports that it moved have all been deleted or split off since. */
+async function reversalOf(change: Change, { decision, subject_id: id }: AuditEntry) {
+  if (decision.action === 'judge') return () => setJudgement(change, id, decision.former);
+  if (decision.action === 'undo') return undefined;
+  const holder = await successorOf(change, id);
+  if (decision.action === 'split') {
+    if (!(await findThreatEvent(change, decision.into))) return undefined;
+    await requireUnmerged(change, decision.into);
+    if (holder === decision.into) throw invalid('The two parts of this split have been merged since.');
+    return () => unsplitThreatEvent(change, decision.into, id);
+  }
+  const held = holder === id ? [] : await ownSources(change, holder);
+  const returning = mergedFrom(id, held);
+  if (returning.length === 0) return undefined;
+  // Accounts' reports may stand on a shared occurrence, so it is never left empty.
+  if (change.owner === SHARED && returning.length === held.length) {
+    throw invalid(`That would leave ${holder} with no report. Undo its split first.`);
+  }
+  return () => unmergeThreatEvent(change, id);
 }
 
 /** Takes back the curator's latest standing decision that involves the occurrence. Returns the one it was made on. */
 export async function undo(curator: Curator, id: string): Promise<string> {
   const { change } = curator;
   await requireThreatEvent(change, id);
-  const entry = (await change.all(standingEntries, { id })).find(({ decision }) => decision.action !== 'undo');
-  if (!entry) throw invalid(`There is no decision of ${byWhom(change)} on this Threat Event to undo.`);
-  const { decision, subject_id } = entry;
-  if (decision.action === 'judge') await setJudgement(change, subject_id, decision.former);
-  if (decision.action === 'merge') await unmergeThreatEvent(change, subject_id);
-  if (decision.action === 'split') {
-    await requireUnmerged(change, decision.into);
-    const whole = await successorOf(change, subject_id);
-    if (whole === decision.into) throw invalid('The two parts of this split have been merged since.');
-    await mergeThreatEvents(change, decision.into, whole, [`Put back by ${byWhom(change)}`]);
+  for (const entry of await change.all(standingEntries, { id })) {
+    const reverse = await reversalOf(change, entry);
+    if (!reverse) continue;
+    await reverse();
+    await change.put('audit_log', [{ ...entry, undone: true }]);
+    await record(curator, entry.subject_id, { action: 'undo', entry_id: entry.id });
+    return entry.subject_id;
   }
-  await change.put('audit_log', [{ ...entry, undone: true }]);
-  await record(curator, subject_id, { action: 'undo', entry_id: entry.id });
-  return subject_id;
+  throw invalid(`There is no decision of ${byWhom(change)} on this Threat Event to undo.`);
 }

@@ -3,7 +3,7 @@ import type { Report } from '../../schema/intelligence.ts';
 import { withdrawSightings } from '../iocs/sightings.ts';
 import { unlinkEntities } from '../library/report-links.ts';
 import { unfileReport } from '../threat-events/match-index.ts';
-import { refreshThreatEvents } from '../threat-events/refresh.ts';
+import { withdrawFromThreatEvents } from '../threat-events/regroup.ts';
 import { BLANK } from './intake.ts';
 
 /** Erases a report and all that was derived from it, but for the empty rows that tell a sync. */
@@ -17,5 +17,5 @@ export async function eraseReport(change: Change, report: Report): Promise<void>
   await change.put('reports', [
     { ...report, ...BLANK, retracted: true, published_at: report.created_at, updated_at: change.stamp() },
   ]);
-  if (report.threat_event_id) await refreshThreatEvents(change, [report.threat_event_id]);
+  await withdrawFromThreatEvents(change, report);
 }

@@ -1,7 +1,6 @@
 import { groupBy } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
-import { SHARED } from '../../platform/store/schema.ts';
 import type { ThreatEvent } from '../../schema/intelligence.ts';
 import { describeEmpty, describeThreatEvent, type Source } from './describe.ts';
 import { fileUnderFacets } from './facets.ts';
@@ -58,7 +57,7 @@ export async function refreshThreatEvents(change: Change, ids: string[]): Promis
   const events = ids.map((id): ThreatEvent => {
     const stamp = change.stamp();
     const own = sources.get(id);
-    const { judgement, merged_into } = standings.get(id) ?? UNDECIDED;
+    const { judgement, merged_into, mergedForAll } = standings.get(id) ?? UNDECIDED;
     const opener = own?.reduce((a, b) => (a.created_at < b.created_at ? a : b));
     const fixed = {
       id,
@@ -69,7 +68,7 @@ export async function refreshThreatEvents(change: Change, ids: string[]): Promis
       merged_into,
     };
     if (own) return { ...fixed, ...describeThreatEvent(own, judgement), retracted: false };
-    const empty = { ...fixed, ...describeEmpty(fixed.created_at, change.owner === SHARED ? 'TLP:CLEAR' : 'TLP:RED') };
+    const empty = { ...fixed, ...describeEmpty(fixed.created_at, mergedForAll ? 'TLP:CLEAR' : 'TLP:RED') };
     if (!merged_into) return { ...empty, retracted: true };
     return { ...empty, title: 'Merged into another occurrence', verification: 'merged', retracted: false };
   });

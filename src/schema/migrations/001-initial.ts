@@ -252,6 +252,7 @@ export const initial: Migration = ({ table, index }) => {
     ['threat_event_id'],
     'narrow',
   );
+  index('curations', ['merged_into']);
   table(
     'audit_log',
     {
