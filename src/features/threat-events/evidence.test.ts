@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pluck } from '../../../test/support/reports.ts';
+import { breachOf, pluck } from '../../../test/support/reports.ts';
 import { freshService, sharedService, type TestService } from '../../../test/support/service.ts';
 
 const service = sharedService();
@@ -57,6 +57,18 @@ test("an account's earlier report and denial change stances and grades for it al
 
   for (const { id } of ours) await account.delete(`/events/${id}/`);
   expect(await onlyEvent(account)).toMatchObject({ stances: before.stances, credibility: before.credibility });
+});
+
+test('a victim is listed once, as most reports spell it, also in the bundle', async () => {
+  const account = await service.account();
+  for (const victim of ['Halvard Logistics Ltd', 'Halvard Logistics', 'Halvard Logistics']) {
+    expect((await account.ingest(breachOf(victim))).victims).toMatchObject([{ name: victim }]);
+  }
+  const { id, victims } = await onlyEvent(account);
+  const names = pluck((await account.read(`/threat-events/${id}/stix/`)).objects, 'name');
+  expect(victims).toEqual([{ name: 'Halvard Logistics', role: 'victim' }]);
+  expect(names).toContain('Halvard Logistics');
+  expect(names).not.toContain('Halvard Logistics Ltd');
 });
 
 test("a person's judgement stands over the evidence", async () => {

@@ -1,4 +1,4 @@
-import { nameKey } from '../../analysis/entities/name-key.ts';
+import { organisationOf } from '../../analysis/matching/organisations.ts';
 import type { Victim } from '../../analysis/profile/types.ts';
 import { groupBy, type NonEmpty, uniqueBy } from '../../platform/collections.ts';
 import { SHARED, type Tables } from '../../platform/store/schema.ts';
@@ -9,10 +9,7 @@ export type Source = Tables['reports'] & { findings: Findings };
 /** The most entities or victims in one list of a Threat Event. Filters and bundles go by all of them. */
 export const MAX_LISTED = 50;
 
-const LEGAL_FORM =
-  /(?:[ ,]+(?:inc|corp|corporation|co|ltd|limited|llc|llp|plc|gmbh|ag|s\.?a|b\.?v|n\.?v|pty)\.?){1,3}$/i;
-
-export const victimKey = (name: string) => nameKey(name.replace(/^the /i, '').replace(LEGAL_FORM, ''));
+export const victimKey = (name: string) => organisationOf(name).key;
 
 /** Like items together, the largest group first. Of two the same size, the one that was met first leads. */
 export const byAgreement = <T>(items: T[], keyOf: (item: T) => unknown = (item) => item) =>
