@@ -61,11 +61,15 @@ test('any decisions and deletions leave the lists coherent, and deleting the res
       for (const { id } of reports) await own.delete(`/events/${id}/`);
       await expectCoherent(own);
       await expectCoherent(other);
+      // The account's own judgements outlast its reports, and a judgement sets the credibility too.
+      const publicly = new Map((await eventsOf(other)).map(({ id, verification }) => [id, verification]));
+      const judged = (await eventsOf(own)).filter(({ id, verification }) => publicly.get(id) !== verification);
+      const ungraded = (id: string) => judged.some((row) => row.id === id) && { credibility: 0, credibility_label: '' };
       const seenBy = async (tenant: Tenant) =>
         new Map(
           (await eventsOf(tenant))
             .filter(({ retracted }) => !retracted)
-            .map(({ verification, updated_at, ...rest }) => [rest.id, rest]),
+            .map(({ verification, updated_at, ...rest }) => [rest.id, { ...rest, ...ungraded(rest.id) }]),
         );
       expect(await seenBy(own)).toEqual(await seenBy(other));
       expect(JSON.stringify(await eventsOf(own))).not.toMatch(/Quillon|Pellam/);
