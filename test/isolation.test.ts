@@ -176,6 +176,8 @@ test('shared reports and catalogues that follow private data give exactly what t
     for (const id of chosen) await other.patch(`${ACTORS}${id}/`, { tracked: true });
     await other.post(CLUSTERS, { name: 'Ours', threat_actor_ids: chosen });
     await service.share({ ...SECRET_STORY, source: 'A Daily' });
+    const pointers = await other.all('/threat-events/?verification=merged');
+    expect(pointers, 'the private occurrence joined the shared one').toHaveLength(Math.sign(privateReports.length));
     await service.share({
       title: 'Glass Heron used Tidewrack against Eastvale Logistics',
       text: `${SHARED_STORY.text}\n192.0.2.63\n\nQuiet Lynx and Glass Heron used Tidewrack.`,

@@ -15,6 +15,7 @@ import {
 } from '../features/reports/queue.ts';
 import { placeReport } from '../features/threat-events/match.ts';
 import { refreshThreatEvents } from '../features/threat-events/refresh.ts';
+import { queueRematches } from '../features/threat-events/rematch.ts';
 import { unique } from '../platform/collections.ts';
 import { found, StoreUnavailable } from '../platform/errors.ts';
 import type { JobKind } from '../platform/jobs/runner.ts';
@@ -83,6 +84,10 @@ export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, lo
       const touched: string[] = [];
       for (const { report, analysis } of current) touched.push(await complete(change, report, analysis, model));
       await refreshThreatEvents(change, unique(touched));
+      await queueRematches(
+        change,
+        current.map(({ report }) => report),
+      );
       await dequeue(
         change,
         current.map(({ report }) => report.id),

@@ -35,6 +35,8 @@ declare module '../platform/store/schema.ts' {
     /** `counted` holds the words that the report added to `word_counts`. */
     match_cards: Owned<{ report_id: string; card: Card; counted: string[] }>;
     word_counts: Owned<{ word: string; count: number }>;
+    /** A shared report that the account's private occurrences have yet to be compared with. */
+    pending_rematches: Owned<{ report_id: string; queued_at: number }>;
     threat_events: Owned<intelligence.ThreatEvent>;
     curations: Owned<intelligence.Curation>;
     audit_log: Owned<intelligence.AuditEntry>;
@@ -73,6 +75,7 @@ export const SCHEMA: Schema = {
     match_terms: { key: ['term', 'published_at', 'arrived_at'] },
     match_cards: { key: ['report_id'] },
     word_counts: { key: ['word'] },
+    pending_rematches: { key: ['report_id'] },
     threat_events: { key: ['id'], overlaid: true },
     curations: { key: ['threat_event_id'] },
     audit_log: { key: ['id'] },

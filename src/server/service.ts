@@ -3,6 +3,7 @@ import { type Analyser, analyseWithLibrary, createAnalyser } from '../enrichment
 import { enrichmentJob } from '../enrichment/pipeline.ts';
 import { libraryRefreshJob } from '../features/library/refresh.ts';
 import { ensureStarter } from '../features/library/starter.ts';
+import { rematchJob } from '../features/threat-events/rematch.ts';
 import { listeningOrigin } from '../platform/http/origin.ts';
 import { createJobRunner } from '../platform/jobs/runner.ts';
 import type { Log } from '../platform/log.ts';
@@ -32,6 +33,7 @@ export async function startService(settings: Settings, log: Log, options: Servic
     store,
     [
       enrichmentJob(store, analyser, clock, log),
+      rematchJob(store),
       libraryRefreshJob({ store, outbound, clock }, settings.libraryMirror, log),
     ],
     log,

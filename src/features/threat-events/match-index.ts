@@ -60,36 +60,41 @@ const cardsOf = (db: Builder, $: Slots<{ ids: string[] }>) =>
 export const readCard = (view: View, reportId: string) => view.first(cardsOf, { ids: [reportId] });
 
 /** The likeliest reports of these owners, the likeliest first. The work is bounded, however many are stored. */
-export async function findCandidates(view: View, card: Card, owners: Owner[]): Promise<Candidate[]> {
+export async function findCandidates(view: View, card: Card, owners: Owner[]): Promise<(Candidate & { id: string })[]> {
   const ids = await search(view, card, owners);
   const rows = ids.length > 0 ? await view.all(cardsOf, { ids }) : [];
   return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
 
-const ownersWithCards = (db: Builder) =>
-  db
-    .selectFrom('owners')
-    .select('owner')
-    .where('owner', '<>', SHARED)
-    .where((eb) =>
-      eb.exists(eb.selectFrom('match_cards').select('report_id').whereRef('match_cards.owner', '=', 'owners.owner')),
-    );
-
-/** The private reports that a shared report may concern, by account. `store` reads beyond the tenant boundary. */
-export async function privateReportsLike(store: Reader, sharedReportId: string): Promise<Map<Owner, string[]>> {
-  const concerned = new Map<Owner, string[]>();
-  const owners = await store.all(ownersWithCards, {});
-  const shared = owners.length > 0 ? await store.first(sharedCard, { id: sharedReportId }) : undefined;
-  if (!shared) return concerned;
-  for (const { owner } of owners) {
-    const ids = await search(store, shared.card, [owner]);
-    if (ids.length > 0) concerned.set(owner, ids);
-  }
-  return concerned;
+/** The viewer's own reports that are likeliest to tell of what a shared one does. */
+export async function ownReportsLike(view: View, sharedReportId: string) {
+  const filed = await readCard(view, sharedReportId);
+  return filed ? findCandidates(view, filed.card, [view.owner]) : [];
 }
 
-const sharedCard = (db: Builder, $: Slots<{ id: string }>) =>
-  db.selectFrom('match_cards').select('card').where('owner', '=', SHARED).where('report_id', '=', $.id);
+const accountsFiling = (db: Builder, $: Slots<{ terms: string[]; from: number; to: number }>) =>
+  db
+    .selectFrom('match_terms')
+    .select('owner')
+    .where('term', 'in', $.terms)
+    .where('published_at', '>=', $.from)
+    .where('published_at', '<=', $.to)
+    // Written out, or the index that holds only the accounts' rows would not be used.
+    .where((eb) => eb('owner', '<>', eb.lit(SHARED)))
+    .distinct();
+
+/** The accounts with a report under a term of this shared one. No other account's rows are read. */
+export async function accountsConcernedBy(change: Change, sharedReportId: string): Promise<Owner[]> {
+  const filed = await readCard(change, sharedReportId);
+  if (!filed) return [];
+  const { publishedAt } = filed.card;
+  const owners: Owner[] = [];
+  for (const [reach, sought] of groupBy(soughtTerms(filed.card), (term) => term.reach)) {
+    const search = { terms: sought.map(({ term }) => term), from: publishedAt - reach, to: publishedAt + reach };
+    for (const { owner } of await change.unbound.all(accountsFiling, search)) owners.push(owner);
+  }
+  return unique(owners);
+}
 
 /** Weighs a new report's words by the counts that its owner can see. `file` then enters it in the index. */
 export async function prepareCard(change: Change, report: Report, signature: Signature) {

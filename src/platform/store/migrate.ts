@@ -22,8 +22,9 @@ function statementsOf(migration: Migration, engine: Engine): string[] {
       const index = schema
         .createIndex(`${table}_by_${columns.join('_')}`)
         .on(table)
-        .columns(kind === 'acrossOwners' ? [...columns, 'owner'] : ['owner', ...columns]);
-      steps.push(kind === 'unique' ? index.unique() : index);
+        .columns(kind?.startsWith('across') ? [...columns, 'owner'] : ['owner', ...columns]);
+      if (kind === 'acrossAccounts') steps.push(index.where('owner', '<>', SHARED));
+      else steps.push(kind === 'unique' ? index.unique() : index);
     },
   };
   migration(edit);

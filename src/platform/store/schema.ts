@@ -24,8 +24,8 @@ export type ColumnType = 'id' | 'text' | 'integer' | 'boolean' | 'json';
 export interface SchemaEditor {
   /** A type that ends in `?` allows null. A `narrow` table holds little beside its key, and is stored in key order. */
   table(name: string, columns: Record<string, ColumnType | `${ColumnType}?`>, key: string[], layout?: 'narrow'): void;
-  /** `acrossOwners` puts the owner last, for the few look-ups that have to find it. */
-  index(table: string, columns: string[], kind?: 'unique' | 'acrossOwners'): void;
+  /** `acrossOwners` puts the owner last, for the few look-ups that have to find it. `acrossAccounts` also leaves the shared rows out. */
+  index(table: string, columns: string[], kind?: 'unique' | 'acrossOwners' | 'acrossAccounts'): void;
 }
 
 export type Migration = (edit: SchemaEditor) => void;

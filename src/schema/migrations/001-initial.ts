@@ -198,6 +198,9 @@ export const initial: Migration = ({ table, index }) => {
     ['term', 'published_at', 'arrived_at'],
     'narrow',
   );
+  index('match_terms', ['term', 'published_at'], 'acrossAccounts');
+  table('pending_rematches', { report_id: 'id', queued_at: 'integer' }, ['report_id'], 'narrow');
+  index('pending_rematches', ['queued_at']);
   table('match_cards', { report_id: 'id', card: 'json', counted: 'json' }, ['report_id']);
   table('word_counts', { word: 'text', count: 'integer' }, ['word'], 'narrow');
 
