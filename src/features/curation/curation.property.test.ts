@@ -61,10 +61,6 @@ test('any decisions and deletions leave the lists coherent, and deleting the res
       for (const { id } of reports) await own.delete(`/events/${id}/`);
       await expectCoherent(own);
       await expectCoherent(other);
-      // The account's own judgements outlast its reports, and a judgement sets the credibility too.
-      const publicly = new Map((await eventsOf(other)).map(({ id, verification }) => [id, verification]));
-      const judged = (await eventsOf(own)).filter(({ id, verification }) => publicly.get(id) !== verification);
-      const ungraded = (id: string) => judged.some((row) => row.id === id) && { credibility: 0, credibility_label: '' };
       for (const { id } of await eventsOf(own)) await account.judge(id, null);
       const seenBy = async (tenant: Tenant) =>
         new Map(
