@@ -10,7 +10,7 @@ import { remember } from '../../src/platform/collections.ts';
 import { createLog } from '../../src/platform/log.ts';
 import { readSettings } from '../../src/platform/settings.ts';
 import { SHARED } from '../../src/platform/store/schema.ts';
-import { openStore } from '../../src/platform/store/store.ts';
+import { openStore, type Store } from '../../src/platform/store/store.ts';
 import { systemClock } from '../../src/platform/time.ts';
 import { SCHEMA } from '../../src/schema/schema.ts';
 
@@ -22,19 +22,29 @@ const loaded = new Map<string, Promise<Record<'starter' | 'full', Library>>>();
 /** The library of a new install, and of one that has imported the data folder's catalogues. */
 export const librariesOf = (dataFolder: string) => remember(loaded, dataFolder, () => importAndRead(dataFolder));
 
-async function importAndRead(dataFolder: string) {
+/** Lends a new install's store, on SQLite. */
+export async function withNewStore<T>(work: (store: Store) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'watchfloor-eval-'));
   const store = await openStore(readSettings({ WATCHFLOOR_DATA_DIR: folder }), SCHEMA, systemClock, createLog('warn'));
   try {
     await ensureStarter(store);
-    const starter = await readLibrary(store.view(SHARED));
-    const tally: FileTally = { files: 0, passed_over: 0, failures: [] };
-    const paths = CATALOGUES.map((path) => join(dataFolder, path));
-    await importLibrary(store, readPaths(paths, tally));
-    if (tally.failures.length > 0) throw new Error(tally.failures.join('\n'));
-    return { starter, full: await readLibrary(store.view(SHARED)) };
+    return await work(store);
   } finally {
     await store.close();
     await rm(folder, { recursive: true });
   }
 }
+
+export async function importCatalogues(store: Store, dataFolder: string): Promise<void> {
+  const tally: FileTally = { files: 0, passed_over: 0, failures: [] };
+  const paths = CATALOGUES.map((path) => join(dataFolder, path));
+  await importLibrary(store, readPaths(paths, tally));
+  if (tally.failures.length > 0) throw new Error(tally.failures.join('\n'));
+}
+
+const importAndRead = (dataFolder: string) =>
+  withNewStore(async (store) => {
+    const starter = await readLibrary(store.view(SHARED));
+    await importCatalogues(store, dataFolder);
+    return { starter, full: await readLibrary(store.view(SHARED)) };
+  });

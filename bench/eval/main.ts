@@ -4,6 +4,7 @@ import { entitySpeed } from './entity-speed.ts';
 import { extractionCases } from './extraction-cases.ts';
 import { indicatorAccuracy } from './indicator-accuracy.ts';
 import { indicatorLinearity, indicatorSpeed } from './indicator-speed.ts';
+import { largestOccurrences, occurrenceAccuracy } from './occurrence-accuracy.ts';
 import { techniqueAccuracy } from './technique-accuracy.ts';
 import { techniqueSpeed } from './technique-speed.ts';
 
@@ -16,6 +17,8 @@ const MEASURES = [
   entitySpeed,
   techniqueAccuracy,
   techniqueSpeed,
+  occurrenceAccuracy,
+  largestOccurrences,
 ];
 const NAMES = MEASURES.map(({ name }) => name);
 

@@ -25,7 +25,7 @@ export interface Model {
   threshold: number;
 }
 
-export const MODEL: Model = { weights, threshold: 0.5 };
+export const MODEL: Model = { weights, threshold: 0.6 };
 
 /** A stored report that may tell of the same occurrence. Of equal matches, the one given first wins. */
 export interface Candidate {
@@ -41,9 +41,7 @@ export interface Match {
   members: Subject[];
 }
 
-/** A merge moves many reports, so it needs this much more of the way from the threshold to certainty. */
-const MERGE_MARGIN = 0.5;
-const LISTING_PROBABILITY = 0.95;
+const NEAR_CERTAIN = 0.95;
 const NAMES_SHOWN = 5;
 
 const naming = (what: string, names: string[]) =>
@@ -88,7 +86,7 @@ export function compare(card: Card, candidates: Candidate[]): Comparison[] {
     const listed = members.map((member) => listedVictim(report, member)).find(Boolean);
     if (listed) {
       const reasons = () => reasonsFor(report, members, { ...evidence, victims: [listed] });
-      return { ...found, settled: LISTING_PROBABILITY, reasons };
+      return { ...found, settled: NEAR_CERTAIN, reasons };
     }
     const stories = members.filter((member) => member.card.form === 'story');
     if (card.form !== 'story' || stories.length === 0 || haveOtherFlaws([report], stories)) return [];
@@ -111,15 +109,26 @@ export function findMatches(card: Card, candidates: Candidate[], model: Model): 
     .sort((a, b) => b.probability - a.probability);
 }
 
+/** How well the reports of one occurrence would fit another, whenever they were published. */
+function fitBetween(a: Subject[], b: Subject[], model: Model): number {
+  const [few, many] = a.length < b.length ? [a, b] : [b, a];
+  const fits = few.map((one) =>
+    probability(signalsOf(one, many, { ...evidenceOf(one, many), days: 0 }), model.weights),
+  );
+  return fits.reduce((sum, fit) => sum + fit, 0) / fits.length;
+}
+
 /** The further matches that a report shows to be one occurrence with its best. */
 export function bridgedBy<M extends Match>(best: M, others: M[], model: Model): M[] {
-  const needed = model.threshold + (1 - model.threshold) * MERGE_MARGIN;
   const bridged: M[] = [];
   for (const match of others) {
     const isApart = [best, ...bridged].some(({ members }) =>
       [haveOtherVictims, haveOtherFlaws, areFlawAndCampaign].some((differ) => differ(members, match.members)),
     );
-    if (match.probability >= needed && !isApart) bridged.push(match);
+    if (isApart) continue;
+    // A general article resembles many stories, so short of certainty the two must also resemble each other.
+    if (match.probability >= NEAR_CERTAIN || fitBetween(best.members, match.members, model) >= model.threshold)
+      bridged.push(match);
   }
   return bridged;
 }

@@ -41,6 +41,8 @@ export interface Evidence {
   days: number;
 }
 
+export const inTitle = ({ words }: Subject, stem: string) => words.get(stem)?.[3] === 1;
+
 /** Whether the title or lead names an organisation, in full or by its brand. */
 export function mentions({ words }: Subject, { stems, brand }: Organisation): boolean {
   if (brand && words.has(brand)) return true;

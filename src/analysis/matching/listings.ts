@@ -1,4 +1,4 @@
-import { mentions, type Subject } from './evidence.ts';
+import { inTitle, mentions, type Subject } from './evidence.ts';
 import { isSameOrganisation } from './organisations.ts';
 
 /**
@@ -18,8 +18,8 @@ export function listedVictim(a: Subject, b: Subject): string | undefined {
   // One ordinary word is part of too many names.
   const isDistinct = victim.brand !== undefined || victim.stems.length > 1;
   const isNamed = other.victims.some((named) => isSameOrganisation(named, victim));
-  const inTitle = victim.stems.some((stem) => other.words.get(stem)?.[3]);
-  const isSubject = isNamed || (isIncident && inTitle && other.victims.length === 0);
+  const isInTitle = victim.stems.some((stem) => inTitle(other, stem));
+  const isSubject = isNamed || (isIncident && isInTitle && other.victims.length === 0);
   const isMentioned = mentions(other, victim);
   return (sameGang ? isNamed || isMentioned : isDistinct && isSubject && isMentioned) ? victim.name : undefined;
 }

@@ -1,18 +1,20 @@
 import type { Signals } from '../regression.ts';
 import type { WeighedWord } from './card.ts';
-import { type Evidence, mentions, type Subject } from './evidence.ts';
+import { type Evidence, inTitle, mentions, type Subject } from './evidence.ts';
+import { PLACE_MARK } from './words.ts';
 
 type Part = (word: WeighedWord) => unknown;
 
 const ALL: Part = () => true;
-const TITLE: Part = ([, , , inTitle]) => inTitle;
+const TITLE: Part = ([, , , isInTitle]) => isInTitle;
 const NAMES: Part = ([, , , , isName]) => isName;
+const PLACES: Part = (word) => TITLE(word) && word[0].startsWith(PLACE_MARK);
 const PLAIN: Part = ([, , , , isName]) => !isName;
 
 /** Keeps a report of three words from looking very like any that shares one. */
 const LEAST_LENGTH = 1;
-/** An attack on one victim stays in the news, so time counts against it only up to this. */
-const VICTIM_DAYS = 3;
+/** One victim, flaw or set of indicators stays in the news for weeks, so time counts against it only up to this. */
+const LASTING_DAYS = 3;
 
 const TEMPLATE_LIKENESS = 0.4;
 
@@ -60,6 +62,11 @@ function titleName({ card }: Subject, others: Subject[], isUsed: boolean): numbe
   return Math.max(0, ...names.map(([, , rarity]) => rarity));
 }
 
+function isElsewhere({ card }: Subject, others: Subject[]): boolean {
+  const places = card.words.filter(PLACES);
+  return places.length > 0 && !places.some(([stem]) => uses(others, stem));
+}
+
 /** One publisher's advisories repeat their wording, and differ only in the product or the flaws that they name. */
 export function fillOneTemplate(a: Subject, b: Subject): boolean {
   if (a.card.publisher !== b.card.publisher || cosine(a, b, PLAIN) < TEMPLATE_LIKENESS) return false;
@@ -88,6 +95,7 @@ export function signalsOf(report: Subject, members: Subject[], evidence: Evidenc
       cves.filter((id) => card.cves.includes(id)).length / Math.max(1, cves.length, card.cves.length),
   );
   const indicatorShare = evidence.indicators / Math.max(1, card.indicators.length, closest.card.indicators.length);
+  const isLasting = sameVictim || cveShare >= 0.5 || evidence.indicators > 1;
   const samePublisher = Number(card.publisher !== '' && closest.card.publisher === card.publisher);
   const otherName = Math.min(titleName(report, members, false), titleName(closest, [report], false));
 
@@ -113,13 +121,15 @@ export function signalsOf(report: Subject, members: Subject[], evidence: Evidenc
     ['indicators in common', Math.log1p(evidence.indicators)],
     ['share of indicators', indicatorShare],
     ['linked', Number(evidence.linked)],
-    ['days apart', Math.log1p(sameVictim ? Math.min(evidence.days, VICTIM_DAYS) : evidence.days)],
+    ['days apart', Math.log1p(isLasting ? Math.min(evidence.days, LASTING_DAYS) : evidence.days)],
     ['same publisher', samePublisher],
     ['one template', samePublisher * otherName],
+    ['other place in titles', Number(isElsewhere(report, members) && members.some((m) => isElsewhere(m, [report])))],
+    ['same place in titles', Number(card.words.filter(PLACES).some(([stem]) => members.some((m) => inTitle(m, stem))))],
+    [
+      'only one is threat news',
+      Number(members.every((m) => (m.card.eventClass === 'other') !== (card.eventClass === 'other'))),
+    ],
     ['pooled wording', 3 * Math.sqrt(pooledLikeness(report, members))],
-    ['same class', Number(card.eventClass !== 'other' && members.some((m) => m.card.eventClass === card.eventClass))],
-    ['vulnerability news', Number(card.eventClass === 'vulnerability' && closest.card.eventClass === 'vulnerability')],
-    ['no threat news', Number(card.eventClass === 'other' && closest.card.eventClass === 'other')],
-    ['reports', Math.log(members.length)],
   ];
 }

@@ -18,6 +18,9 @@ export interface Word {
   isName: boolean;
 }
 
+/** Starts the stem of a country or region. */
+export const PLACE_MARK = '@';
+
 const SKIPPED = new Set(data.skipped.split(' '));
 const TRADE = new Set(data.trade.split(' ').map(stemOf));
 /** The title's, then each sentence's. */
@@ -44,7 +47,7 @@ function wordsIn({ tokens, terms }: Passage): Pick<Word, 'stem' | 'priorShare' |
     const place = places.find(covers);
     // "Polish" and "Poland" are one word.
     if (place && place.form !== 'part')
-      return { stem: `@${place.code}`, priorShare: data.priorShares.common, isName: false };
+      return { stem: PLACE_MARK + place.code, priorShare: data.priorShares.common, isName: false };
     const stem = stemOfToken(token);
     if (!stem) return [];
     const priorShare = priorShareOf(token.key, stem);
