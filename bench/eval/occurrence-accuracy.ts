@@ -8,6 +8,7 @@ import { chunks, groupBy } from '../../src/platform/collections.ts';
 import { createLog } from '../../src/platform/log.ts';
 import { SHARED } from '../../src/platform/store/schema.ts';
 import type { Store } from '../../src/platform/store/store.ts';
+import { readHttpUrl } from '../../src/platform/text.ts';
 import { MILLISECOND, systemClock } from '../../src/platform/time.ts';
 import { examplesOf, fitMatching, type LabelledItem, readOccurrences, type SetName } from '../train/occurrences.ts';
 import { readRows } from './data.ts';
@@ -25,7 +26,10 @@ async function group(store: Store, items: Item[], model: Model) {
   const job = enrichmentJob(store, analyser, systemClock, createLog('warn'), model);
   for (const batch of chunks(items, 500)) {
     const arrivals = batch.map(({ title, text, source, url, published_at }) => ({
-      ...readSubmission({ title, text: text || title, url: url ?? undefined }, Date.parse(published_at) * MILLISECOND),
+      ...readSubmission(
+        { title, text: text || title, url: readHttpUrl(url ?? '')?.href },
+        Date.parse(published_at) * MILLISECOND,
+      ),
       source,
       module: 'upload' as const,
     }));

@@ -57,13 +57,17 @@ function report(seed: string, storySeed: string, characters: number, indicatorCo
   };
 }
 
-/** JSON Lines of 2 kB items with 6 indicators each, two to a story on average. */
-export function writeNewsItems(file: string, count: number): Promise<void> {
+/** 2 kB items with 6 indicators each, two to a story on average. */
+export function* newsItems(count: number) {
   const stories = drawsFrom('stories');
+  for (let index = 0; index < count; index++) {
+    yield report(`item ${index}`, `story ${stories.below(Math.ceil(count / 2))}`, 2000, 6);
+  }
+}
+
+export function writeNewsItems(file: string, count: number): Promise<void> {
   function* lines() {
-    for (let index = 0; index < count; index++) {
-      yield `${JSON.stringify(report(`item ${index}`, `story ${stories.below(Math.ceil(count / 2))}`, 2000, 6))}\n`;
-    }
+    for (const item of newsItems(count)) yield `${JSON.stringify(item)}\n`;
   }
   return writeFile(file, lines());
 }

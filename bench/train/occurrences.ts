@@ -1,11 +1,11 @@
 import { analyse } from '../../src/analysis/analyse.ts';
 import type { Knowledge } from '../../src/analysis/knowledge.ts';
 import { type Card, cardOf, countedWords } from '../../src/analysis/matching/card.ts';
-import { type Candidate, compare } from '../../src/analysis/matching/decide.ts';
+import { type Candidate, compare, FOUNDERS } from '../../src/analysis/matching/decide.ts';
 import type { Signature } from '../../src/analysis/matching/signature.ts';
 import { filedTerms, REPORTS_PER_TERM, shortlist, soughtTerms } from '../../src/analysis/matching/terms.ts';
 import type { Weights } from '../../src/analysis/regression.ts';
-import { remember } from '../../src/platform/collections.ts';
+import { remember, unique } from '../../src/platform/collections.ts';
 import type { Micros } from '../../src/platform/time.ts';
 import { readRows } from '../eval/data.ts';
 import priors from './matching-priors.json' with { type: 'json' };
@@ -57,7 +57,10 @@ export function replay(
         .map(({ arrival }) => ({ term, report_id: String(arrival), arrived_at: arrival })),
     );
     const candidates = shortlist(sought, hits).flatMap((arrival) => filed[Number(arrival)] ?? []);
-    const occurrence = place(example, card, candidates, filed);
+    const founders = unique(candidates.map(({ occurrence }) => occurrence)).flatMap((occurrence) =>
+      filed.filter((earlier) => earlier.occurrence === occurrence).slice(0, FOUNDERS),
+    );
+    const occurrence = place(example, card, unique([...candidates, ...founders]), filed);
     if (!filed.some((earlier) => earlier.occurrence === occurrence))
       for (const word of countedWords(signature)) counts.set(word, (counts.get(word) ?? 0) + 1);
     for (const term of filedTerms(card)) remember(index, term, () => []).push({ arrival: filed.length, publishedAt });

@@ -12,6 +12,7 @@ import {
   haveOtherFlaws,
   haveOtherVictims,
   type Subject,
+  shareInfrastructure,
   subjectOf,
 } from './evidence.ts';
 import { listedVictim } from './listings.ts';
@@ -27,6 +28,9 @@ export interface Model {
 
 export const MODEL: Model = { weights, threshold: 0.6 };
 
+/** An occurrence is also judged by this many of its first reports, so that it cannot drift from story to story. */
+export const FOUNDERS = 6;
+
 /** A stored report that may tell of the same occurrence. Of equal matches, the one given first wins. */
 export interface Candidate {
   occurrence: string;
@@ -38,10 +42,15 @@ export interface Match {
   /** They name no indicator, since a key that may not read indicators sees them. */
   reasons: string[];
   probability: number;
+  /** A victim or indicators tie them, and not wording alone. */
+  isIdentified: boolean;
   members: Subject[];
 }
 
 const NEAR_CERTAIN = 0.95;
+/** Bounds on how well two occurrences fit each other. */
+const ALIKE = 0.45;
+const UNLIKE = 0.05;
 const NAMES_SHOWN = 5;
 
 const naming = (what: string, names: string[]) =>
@@ -66,17 +75,18 @@ function reasonsFor(report: Subject, members: Subject[], evidence: Evidence): st
 }
 
 /** Either a rule settles the matter, or the signals are there to be weighed. */
-type Comparison = { occurrence: string; members: Subject[]; reasons(): string[] } & (
-  | { settled: number }
-  | { signals: Signals }
-);
+type Comparison = Omit<Match, 'reasons' | 'probability'> & { reasons(): string[] } & (
+    | { settled: number }
+    | { signals: Signals }
+  );
 
 export function compare(card: Card, candidates: Candidate[]): Comparison[] {
   const report = subjectOf(card);
   return [...groupBy(candidates, ({ occurrence }) => occurrence)].flatMap(([occurrence, group]): Comparison | [] => {
     const members = group.map((candidate) => subjectOf(candidate.card));
     const evidence = evidenceOf(report, members);
-    const found = { occurrence, members, reasons: () => reasonsFor(report, members, evidence) };
+    const isIdentified = evidence.sameText || evidence.victims.length > 0 || evidence.indicators > 0;
+    const found = { occurrence, members, isIdentified, reasons: () => reasonsFor(report, members, evidence) };
     const isInReach = evidence.days * DAY <= LONGEST_REACH;
     // A bare sentence about one victim can recur word for word, so there even the same text needs to be recent.
     if (evidence.sameText && (isInReach || card.victims.length === 0))
@@ -86,10 +96,11 @@ export function compare(card: Card, candidates: Candidate[]): Comparison[] {
     const listed = members.map((member) => listedVictim(report, member)).find(Boolean);
     if (listed) {
       const reasons = () => reasonsFor(report, members, { ...evidence, victims: [listed] });
-      return { ...found, settled: NEAR_CERTAIN, reasons };
+      return { ...found, settled: NEAR_CERTAIN, isIdentified: true, reasons };
     }
     const stories = members.filter((member) => member.card.form === 'story');
     if (card.form !== 'story' || stories.length === 0 || haveOtherFlaws([report], stories)) return [];
+    if (shareInfrastructure(report, stories, evidence)) return { ...found, settled: NEAR_CERTAIN };
     if (evidence.indicators === 0 && areFlawAndCampaign([report], stories)) return [];
     if (evidence.victims.length === 0 && stories.every((story) => fillOneTemplate(report, story))) return [];
     return { ...found, signals: signalsOf(report, stories, evidence) };
@@ -100,21 +111,19 @@ export function compare(card: Card, candidates: Candidate[]): Comparison[] {
 export function findMatches(card: Card, candidates: Candidate[], model: Model): Match[] {
   return compare(card, candidates)
     .flatMap((comparison) => {
-      const { occurrence, members } = comparison;
+      const { occurrence, members, isIdentified } = comparison;
       const chance = 'settled' in comparison ? comparison.settled : probability(comparison.signals, model.weights);
       return chance < model.threshold
         ? []
-        : { occurrence, members, probability: chance, reasons: comparison.reasons() };
+        : { occurrence, members, isIdentified, probability: chance, reasons: comparison.reasons() };
     })
     .sort((a, b) => b.probability - a.probability);
 }
 
-/** How well the reports of one occurrence would fit another, whenever they were published. */
+/** How well the reports of one occurrence would fit another. */
 function fitBetween(a: Subject[], b: Subject[], model: Model): number {
   const [few, many] = a.length < b.length ? [a, b] : [b, a];
-  const fits = few.map((one) =>
-    probability(signalsOf(one, many, { ...evidenceOf(one, many), days: 0 }), model.weights),
-  );
+  const fits = few.map((one) => probability(signalsOf(one, many, evidenceOf(one, many)), model.weights));
   return fits.reduce((sum, fit) => sum + fit, 0) / fits.length;
 }
 
@@ -126,9 +135,13 @@ export function bridgedBy<M extends Match>(best: M, others: M[], model: Model): 
       [haveOtherVictims, haveOtherFlaws, areFlawAndCampaign].some((differ) => differ(members, match.members)),
     );
     if (isApart) continue;
-    // A general article resembles many stories, so short of certainty the two must also resemble each other.
-    if (match.probability >= NEAR_CERTAIN || fitBetween(best.members, match.members, model) >= model.threshold)
-      bridged.push(match);
+    // A general article resembles many stories, so on wording alone the two must also resemble each other.
+    const isTied = (best.isIdentified || match.isIdentified) && match.probability >= NEAR_CERTAIN;
+    if (isTied || fitBetween(best.members, match.members, model) >= ALIKE) bridged.push(match);
   }
   return bridged;
 }
+
+/** A report that fits two occurrences which are nothing like each other tells of both, and must attract neither's news. */
+export const straddles = (best: Match, unbridged: Match[], model: Model) =>
+  unbridged.some(({ members }) => fitBetween(best.members, members, model) < UNLIKE);

@@ -10,6 +10,9 @@ const FEW_FLAWS = 4;
 /** An attribution within this time is part of the news of the flaw. */
 const DISCLOSURE = 2 * DAY;
 
+const LEAST_OVERLAP = 0.2;
+const INFRASTRUCTURE_DAYS = 30;
+
 /** A card, indexed for comparison. */
 export interface Subject {
   card: Card;
@@ -101,4 +104,13 @@ export function evidenceOf(report: Subject, members: Subject[]): Evidence {
     linked: members.some((member) => linksTo(card, member.card) || linksTo(member.card, card)),
     days: Math.min(...members.map((member) => Math.abs(member.card.publishedAt - card.publishedAt))) / DAY,
   };
+}
+
+/** Few labelled reports list indicators, so this much is a rule. One value alone may be a rented server or a common tool. */
+export function shareInfrastructure({ card }: Subject, members: Subject[], evidence: Evidence): boolean {
+  const { indicators, actors, malware, cves, days } = evidence;
+  const theirs = Math.max(...members.map((member) => member.card.indicators.length));
+  const isBacked = actors.length + malware.length + cves.length > 0 || Math.max(card.indicators.length, theirs) <= 2;
+  const needed = Math.max(isBacked ? 1 : 2, Math.min(card.indicators.length, theirs) * LEAST_OVERLAP);
+  return indicators >= needed && days <= INFRASTRUCTURE_DAYS;
 }

@@ -1,3 +1,4 @@
+import { DAY } from '../../platform/time.ts';
 import type { Signals } from '../regression.ts';
 import type { WeighedWord } from './card.ts';
 import { type Evidence, inTitle, mentions, type Subject } from './evidence.ts';
@@ -13,8 +14,8 @@ const PLAIN: Part = ([, , , , isName]) => !isName;
 
 /** Keeps a report of three words from looking very like any that shares one. */
 const LEAST_LENGTH = 1;
-/** One victim, flaw or set of indicators stays in the news for weeks, so time counts against it only up to this. */
-const LASTING_DAYS = 3;
+/** One victim, flaw or set of indicators stays in the news for weeks, so for it time passes this many times more slowly. */
+const LASTING = 5;
 
 const TEMPLATE_LIKENESS = 0.4;
 
@@ -95,7 +96,8 @@ export function signalsOf(report: Subject, members: Subject[], evidence: Evidenc
       cves.filter((id) => card.cves.includes(id)).length / Math.max(1, cves.length, card.cves.length),
   );
   const indicatorShare = evidence.indicators / Math.max(1, card.indicators.length, closest.card.indicators.length);
-  const isLasting = sameVictim || cveShare >= 0.5 || evidence.indicators > 1;
+  const pace = sameVictim || cveShare >= 0.5 || evidence.indicators > 1 ? LASTING : 1;
+  const first = members.reduce((a, b) => (b.card.publishedAt < a.card.publishedAt ? b : a));
   const samePublisher = Number(card.publisher !== '' && closest.card.publisher === card.publisher);
   const otherName = Math.min(titleName(report, members, false), titleName(closest, [report], false));
 
@@ -121,7 +123,9 @@ export function signalsOf(report: Subject, members: Subject[], evidence: Evidenc
     ['indicators in common', Math.log1p(evidence.indicators)],
     ['share of indicators', indicatorShare],
     ['linked', Number(evidence.linked)],
-    ['days apart', Math.log1p(isLasting ? Math.min(evidence.days, LASTING_DAYS) : evidence.days)],
+    ['days apart', Math.log1p(evidence.days / pace)],
+    ['first wording', 3 * Math.sqrt(likeness(report, first))],
+    ['days since first', Math.log1p(Math.max(0, card.publishedAt - first.card.publishedAt) / DAY / pace)],
     ['same publisher', samePublisher],
     ['one template', samePublisher * otherName],
     ['other place in titles', Number(isElsewhere(report, members) && members.some((m) => isElsewhere(m, [report])))],

@@ -1,5 +1,5 @@
 import { type Card, cardOf, countedWords, EVERY_OCCURRENCE } from '../../analysis/matching/card.ts';
-import type { Candidate } from '../../analysis/matching/decide.ts';
+import { FOUNDERS } from '../../analysis/matching/decide.ts';
 import type { Signature } from '../../analysis/matching/signature.ts';
 import { filedTerms, type Hit, REPORTS_PER_TERM, shortlist, soughtTerms } from '../../analysis/matching/terms.ts';
 import { chunks, groupBy, unique } from '../../platform/collections.ts';
@@ -47,20 +47,32 @@ async function search(reader: Reader, card: Card, owners: Owner[]): Promise<stri
   return shortlist(sought, hits);
 }
 
-const cardsOf = (db: Builder, $: Slots<{ ids: string[] }>) =>
+const cards = (db: Builder) =>
   db
-    .selectFrom('match_cards')
-    .innerJoin('reports', (join) =>
+    .selectFrom('reports')
+    .innerJoin('match_cards', (join) =>
       join.onRef('reports.owner', '=', 'match_cards.owner').onRef('reports.id', '=', 'match_cards.report_id'),
     )
     .select(['reports.id', 'reports.threat_event_id as occurrence', 'match_cards.card'])
-    .where('match_cards.report_id', 'in', $.ids)
     .$narrowType<{ occurrence: string }>();
+
+const cardsOf = (db: Builder, $: Slots<{ ids: string[] }>) => cards(db).where('reports.id', 'in', $.ids);
+
+const firstCards = (db: Builder, $: Slots<{ occurrence: string; owners: Owner[] }>) =>
+  cards(db)
+    .where('reports.threat_event_id', '=', $.occurrence)
+    .where('reports.owner', 'in', $.owners)
+    .orderBy('reports.published_at')
+    .orderBy('reports.created_at')
+    .limit(FOUNDERS);
+
+export const readFounders = (view: View, occurrence: string, owners: Owner[]) =>
+  view.all(firstCards, { occurrence, owners });
 
 export const readCard = (view: View, reportId: string) => view.first(cardsOf, { ids: [reportId] });
 
 /** The likeliest reports of these owners, the likeliest first. The work is bounded, however many are stored. */
-export async function findCandidates(view: View, card: Card, owners: Owner[]): Promise<(Candidate & { id: string })[]> {
+export async function findCandidates(view: View, card: Card, owners: Owner[]) {
   const ids = await search(view, card, owners);
   const rows = ids.length > 0 ? await view.all(cardsOf, { ids }) : [];
   return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
@@ -103,18 +115,19 @@ export async function prepareCard(change: Change, report: Report, signature: Sig
   const totals = new Map([...rows].map(([word, own]) => [word, own.reduce((sum, { count }) => sum + count, 0)]));
   const card = cardOf(signature, report.published_at, totals);
 
-  async function file(opensOccurrence: boolean): Promise<void> {
+  async function file(opensOccurrence: boolean, form = card.form): Promise<void> {
+    const filed = { ...card, form };
     const counted = opensOccurrence ? countedWords(signature) : [];
     const ownCount = (word: string) => rows.get(word)?.find(({ owner }) => owner === change.owner)?.count ?? 0;
     await change.put(
       'word_counts',
       counted.map((word) => ({ word, count: ownCount(word) + 1 })),
     );
-    await change.insert('match_cards', [{ report_id: report.id, card, counted }]);
+    await change.insert('match_cards', [{ report_id: report.id, card: filed, counted }]);
     const { id: report_id, published_at, created_at: arrived_at } = report;
     await change.insert(
       'match_terms',
-      filedTerms(card).map((term) => ({ term, published_at, arrived_at, report_id })),
+      filedTerms(filed).map((term) => ({ term, published_at, arrived_at, report_id })),
     );
   }
   return { card, file };

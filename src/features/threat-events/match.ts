@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Card } from '../../analysis/matching/card.ts';
-import { bridgedBy, findMatches, type Match, MODEL, type Model } from '../../analysis/matching/decide.ts';
+import { bridgedBy, findMatches, type Match, MODEL, type Model, straddles } from '../../analysis/matching/decide.ts';
 import type { Signature } from '../../analysis/matching/signature.ts';
-import { unique } from '../../platform/collections.ts';
+import { unique, uniqueBy } from '../../platform/collections.ts';
 import type { Change, View } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { type Owner, SHARED } from '../../platform/store/schema.ts';
 import type { Report } from '../../schema/intelligence.ts';
-import { findCandidates, prepareCard, readCard } from './match-index.ts';
+import { findCandidates, prepareCard, readCard, readFounders } from './match-index.ts';
 import { refreshThreatEvents } from './refresh.ts';
 import { mergeThreatEvents } from './regroup.ts';
 import { readStandings, type Standing, UNDECIDED } from './standing.ts';
@@ -18,7 +18,17 @@ type OpenMatch = Match & Standing;
 
 /** The occurrences of these owners' reports that a report could join, the best first. */
 async function openMatches(view: View, card: Card, owners: Owner[], model: Model): Promise<OpenMatch[]> {
-  const matches = findMatches(card, await findCandidates(view, card, owners), model);
+  const candidates = await findCandidates(view, card, owners);
+  const members: typeof candidates = [];
+  for (const { occurrence } of findMatches(card, candidates, model)) {
+    members.push(...candidates.filter((candidate) => candidate.occurrence === occurrence));
+    members.push(...(await readFounders(view, occurrence, owners)));
+  }
+  const matches = findMatches(
+    card,
+    uniqueBy(members, ({ id }) => id),
+    model,
+  );
   if (matches.length === 0) return [];
   const standings = await readStandings(
     view,
@@ -68,9 +78,13 @@ export async function placeReport(
 ): Promise<Placement> {
   const { card, file } = await prepareCard(change, report, signature);
   const [best, ...others] = await openMatches(change, card, unique([SHARED, change.owner]), model);
-  await file(!best);
-  if (!best) return { threat_event_id: randomUUID(), match_reasons: ['First report of this occurrence'] };
+  if (!best) {
+    await file(true);
+    return { threat_event_id: randomUUID(), match_reasons: ['First report of this occurrence'] };
+  }
   const bridged = bridgedBy(best, others, model);
+  const unbridged = others.filter((match) => !bridged.includes(match));
+  await file(false, straddles(best, unbridged, model) ? 'round-up' : card.form);
   const joined = (bridged.length > 0 && (await unite(change, [best, ...bridged]))) || best;
   return { threat_event_id: joined.occurrence, match_reasons: joined.reasons };
 }
