@@ -12,6 +12,10 @@ test.each([
   ['Access denied: Halvard shuts its portal', 'account'],
   ['Ransomware gang claims attack on Halvard', 'allegation'],
   ['Halvard listed on leak site, has not confirmed a breach', 'allegation'],
+  ['Halvard has confirmed that it is investigating a potential cybersecurity incident', 'allegation'],
+  ['Halvard probes possible data breach', 'allegation'],
+  ['Halvard confirms it is investigating a ransomware attack', 'confirmation'],
+  ['Halvard confirms breach, probing possible data theft', 'confirmation'],
   ['Halvard confirms data breach after hackers claim theft', 'confirmation'],
   ['Halvard admits breach after denying the hack for weeks', 'confirmation'],
 ])('"%s" reads as %s', (title, tone) => {

@@ -22,14 +22,26 @@ function tonesOf({ tokens }: Prose): Tone[] {
   const follows = (cue: Cue, at: number, reach = REACH.object) =>
     all(cue).some(({ from }) => from >= at && from - at <= reach);
   const precedes = (cue: Cue, at: number) => all(cue).some(({ to }) => to <= at && at - to < REACH.modifier);
+  const isIncident = (at: number) =>
+    follows('deniable', at, REACH.modifier) || follows('confirmable', at, REACH.modifier);
   const isVoid = (at: number) => precedes('negation', at) || precedes('attacker', at);
 
   // "No evidence that customer data was compromised" limits an incident, and a suspect's "denies involvement" grants it.
   const denials = all('denial').filter(({ from }) => !precedes('reversal', from));
   const denies = denials.some(({ from, to }) => follows('deniable', to) && !follows('narrowing', to) && !isVoid(from));
+  // "Confirms it is investigating a possible breach" admits nothing. "Confirms breach, probing possible theft" does.
+  const onlyInquires = (at: number) =>
+    all('inquiry').some(
+      ({ from }) =>
+        from >= at &&
+        from - at <= REACH.modifier &&
+        !follows('deniable', at, from - at) &&
+        !follows('confirmable', at, from - at),
+    );
   const confirms = all('confirmation').some(
     ({ from, to }) =>
       !isVoid(from) &&
+      !onlyInquires(to) &&
       (follows('deniable', to) || follows('confirmable', to) || precedes('deniable', from)) &&
       !denials.some((denial) => denial.from >= to && denial.from - to <= REACH.modifier) &&
       !follows('flatDenial', to, REACH.modifier),
@@ -37,7 +49,7 @@ function tonesOf({ tokens }: Prose): Tone[] {
   const tones: [Tone, boolean][] = [
     ['confirmation', confirms],
     ['denial', denies || all('flatDenial').length > 0],
-    ['allegation', all('allegation').length > 0],
+    ['allegation', all('allegation').length > 0 || all('inquiry').some(({ to }) => isIncident(to))],
   ];
   return tones.filter(([, holds]) => holds).map(([tone]) => tone);
 }
