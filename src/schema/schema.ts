@@ -36,7 +36,7 @@ declare module '../platform/store/schema.ts' {
     match_cards: Owned<{ report_id: string; card: Card; counted: string[] }>;
     word_counts: Owned<{ word: string; count: number }>;
     /** A shared report that the account's private occurrences have yet to be compared with. */
-    pending_rematches: Owned<{ report_id: string; queued_at: number }>;
+    pending_rematches: Owned<{ report_id: string; queued_at: number; failures: number }>;
     threat_events: Owned<intelligence.ThreatEvent>;
     curations: Owned<intelligence.Curation>;
     audit_log: Owned<intelligence.AuditEntry>;

@@ -33,7 +33,7 @@ export async function startService(settings: Settings, log: Log, options: Servic
     store,
     [
       enrichmentJob(store, analyser, clock, log),
-      rematchJob(store),
+      rematchJob(store, log),
       libraryRefreshJob({ store, outbound, clock }, settings.libraryMirror, log),
     ],
     log,

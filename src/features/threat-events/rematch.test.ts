@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { asAccount, asOperator, eventIdsOf, shareBreach } from '../../../test/support/curation.ts';
 import { breachOf, EVER, pluck } from '../../../test/support/reports.ts';
 import { freshService, type Tenant, type TestService } from '../../../test/support/service.ts';
+import { unfileReport } from './match-index.ts';
 
 const [CLINICS, BANK] = ['Northmoor Clinics', 'Quillon Bank'];
 
@@ -66,7 +67,7 @@ test('work that was left pending is found by the sweep, and doing it again chang
   await account.undo(threat_event_id);
   async function sweep() {
     await service.store.change(own.row.owner, (change) =>
-      change.insert('pending_rematches', [{ report_id: reportId, queued_at: 0 }]),
+      change.insert('pending_rematches', [{ report_id: reportId, queued_at: 0, failures: 0 }]),
     );
     await service.enrich();
     return own.walk(`/threat-events/?updated_since=${EVER}`);
@@ -74,6 +75,31 @@ test('work that was left pending is found by the sweep, and doing it again chang
   const once = await sweep();
   expect(await eventIdsOf(own)).toEqual([id, id]);
   expect(await sweep()).toEqual(once);
+});
+
+test('a re-match that keeps failing is given up, and the rest of its batch is done', async () => {
+  const service = await freshService();
+  const own = await service.account();
+  const account = asAccount(own);
+  const report = await own.ingest(breachOf(CLINICS));
+  await account.judge(report.threat_event_id, 'verified');
+  const { id, reportId } = await shareBreach(service, own, CLINICS);
+  await account.undo(report.threat_event_id);
+  const broken = (await own.ingest(breachOf(BANK))).event.id;
+  await service.store.change(own.row.owner, async (change) => {
+    await unfileReport(change, broken);
+    await change.put('match_cards', [{ report_id: broken, card: {} as never, counted: [] }]);
+    await change.insert(
+      'pending_rematches',
+      [broken, reportId].map((report_id, queued_at) => ({ report_id, queued_at, failures: 0 })),
+    );
+  });
+
+  await service.enrich();
+  expect(await pendingRematches(service)).toHaveLength(2);
+  for (let sweep = 0; sweep < 3; sweep++) await service.enrich();
+  expect(await pendingRematches(service)).toEqual([]);
+  expect(await own.read(`/events/${report.id}/`)).toMatchObject({ threat_event_id: id });
 });
 
 test('every account that a long import concerns is served', async () => {

@@ -1,8 +1,10 @@
 import { remember } from '../../platform/collections.ts';
+import { StoreUnavailable } from '../../platform/errors.ts';
 import type { JobKind } from '../../platform/jobs/runner.ts';
+import type { Log } from '../../platform/log.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
-import { type Owner, SHARED } from '../../platform/store/schema.ts';
+import { type Owner, SHARED, type Tables } from '../../platform/store/schema.ts';
 import type { Store } from '../../platform/store/store.ts';
 import { bestSharedMatch } from './match.ts';
 import { accountsConcernedBy, ownReportsLike } from './match-index.ts';
@@ -14,13 +16,15 @@ const REMATCH = 'rematch';
 /** Shared reports to a transaction. Each can take as long as matching twenty reports. */
 const BATCH = 5;
 
+const MAX_FAILURES = 3;
+
 /** Tells the accounts that these newly placed reports may concern, if they are shared, to look at them. */
 export async function queueRematches(change: Change, reports: { id: string; created_at: number }[]): Promise<void> {
   if (change.owner !== SHARED) return;
-  const pending = new Map<Owner, { owner: Owner; report_id: string; queued_at: number }[]>();
+  const pending = new Map<Owner, Tables['pending_rematches'][]>();
   for (const { id, created_at } of reports) {
     for (const owner of await accountsConcernedBy(change, id)) {
-      remember(pending, owner, () => []).push({ owner, report_id: id, queued_at: created_at });
+      remember(pending, owner, () => []).push({ owner, report_id: id, queued_at: created_at, failures: 0 });
     }
   }
   await change.unbound.insert('pending_rematches', [...pending.values()].flat());
@@ -54,22 +58,55 @@ async function rematch(change: Change, sharedReportIds: string[]): Promise<void>
 }
 
 const waiting = (db: Builder) =>
-  db.selectFrom('pending_rematches').select('report_id').where('owner', '=', VIEWER).orderBy('queued_at').limit(BATCH);
+  db
+    .selectFrom('pending_rematches')
+    .select(['report_id', 'failures'])
+    .where('owner', '=', VIEWER)
+    .orderBy('queued_at')
+    .limit(BATCH);
+
+const pendingOf = (db: Builder, $: Slots<{ id: string }>) =>
+  db.selectFrom('pending_rematches').selectAll().where('report_id', '=', $.id);
 
 const deletePending = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db.deleteFrom('pending_rematches').where('report_id', 'in', $.ids);
 
 const owing = (db: Builder) => db.selectFrom('pending_rematches').select('owner').distinct();
 
-/** Private first, public later: the work and the removal of its rows are one transaction under the account's lock. */
-export const rematchJob = (store: Store): JobKind => ({
+async function settle(change: Change, ids: string[]): Promise<void> {
+  await rematch(change, ids);
+  await change.run(deletePending, { ids });
+}
+
+async function countFailure(change: Change, id: string): Promise<void> {
+  const row = await change.first(pendingOf, { id });
+  if (!row) return;
+  if (row.failures + 1 < MAX_FAILURES) await change.put('pending_rematches', [{ ...row, failures: row.failures + 1 }]);
+  else await change.run(deletePending, { ids: [id] });
+}
+
+/**
+ * Private first, public later: the work and the removal of its rows are one transaction under the account's lock.
+ * The reports of a batch that failed go alone, so that the one at fault costs the others nothing.
+ */
+export const rematchJob = (store: Store, log: Log): JobKind => ({
   name: REMATCH,
   due: async () => (await store.unbound.all(owing, {})).map(({ owner }) => owner),
-  run: (owner) =>
-    store.change(owner, async (change) => {
-      const ids = (await change.all(waiting, {})).map(({ report_id }) => report_id);
-      await rematch(change, ids);
-      await change.run(deletePending, { ids });
-      return ids.length === BATCH;
-    }),
+  async run(owner) {
+    const rows = await store.view(owner).all(waiting, {});
+    const ids = (rows[0]?.failures ? rows.slice(0, 1) : rows).map(({ report_id }) => report_id);
+    if (ids.length === 0) return false;
+    try {
+      await store.change(owner, (change) => settle(change, ids));
+      return true;
+    } catch (err) {
+      if (err instanceof StoreUnavailable) throw err;
+      log.error({ err, reports: ids }, 'Re-matching failed');
+      await store.change(owner, async (change) => {
+        for (const id of ids) await countFailure(change, id);
+      });
+      // The next sweep tries again, which gives a passing fault time to pass.
+      return false;
+    }
+  },
 });

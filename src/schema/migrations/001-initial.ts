@@ -199,7 +199,7 @@ export const initial: Migration = ({ table, index }) => {
     'narrow',
   );
   index('match_terms', ['term', 'published_at'], 'acrossAccounts');
-  table('pending_rematches', { report_id: 'id', queued_at: 'integer' }, ['report_id'], 'narrow');
+  table('pending_rematches', { report_id: 'id', queued_at: 'integer', failures: 'integer' }, ['report_id'], 'narrow');
   index('pending_rematches', ['queued_at']);
   table('match_cards', { report_id: 'id', card: 'json', counted: 'json' }, ['report_id']);
   table('word_counts', { word: 'text', count: 'integer' }, ['word'], 'narrow');
