@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { analyse } from '../../src/analysis/analyse.ts';
 import { learn } from '../../src/analysis/knowledge.ts';
 import { MODEL } from '../../src/analysis/matching/decide.ts';
+import { organisationOf } from '../../src/analysis/matching/organisations.ts';
 import type { Signature } from '../../src/analysis/matching/signature.ts';
 import { readLibrary } from '../../src/features/library/knowledge.ts';
 import { BLANK } from '../../src/features/reports/intake.ts';
@@ -27,7 +28,7 @@ function retold(signature: Signature, copy: number): Signature {
     fingerprint: `${signature.fingerprint}${copy}`,
     address: `${signature.address}${copy}`,
     words: signature.words.map((word) => (word.priorShare === 0 ? { ...word, stem: `${word.stem}x${copy}` } : word)),
-    victims: renamed(signature.victims),
+    victims: renamed(signature.victims.map(({ name }) => name)).map(organisationOf),
     cves: renamed(signature.cves),
     actors: renamed(signature.actors),
     malware: renamed(signature.malware),
@@ -37,7 +38,19 @@ function retold(signature: Signature, copy: number): Signature {
 
 function rowFor(change: Change, published_at: number): Report {
   const stamp = change.stamp();
-  return { ...BLANK, id: randomUUID(), retracted: false, published_at, created_at: stamp, updated_at: stamp };
+  return {
+    ...BLANK,
+    id: randomUUID(),
+    module: 'upload',
+    report_type: 'news',
+    tlp: 'TLP:CLEAR',
+    status: 'complete',
+    identity: null,
+    retracted: false,
+    published_at,
+    created_at: stamp,
+    updated_at: stamp,
+  };
 }
 
 await withNewStore(async (store) => {

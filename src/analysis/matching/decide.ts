@@ -2,7 +2,6 @@ import { groupBy, unique } from '../../platform/collections.ts';
 import { counted } from '../../platform/text.ts';
 import { DAY } from '../../platform/time.ts';
 import { probability, type Signals, type Weights } from '../regression.ts';
-import { tokenize } from '../text/tokens.ts';
 import type { Card } from './card.ts';
 import weights from './data/weights.json' with { type: 'json' };
 import {
@@ -18,7 +17,6 @@ import {
 import { listedVictim } from './listings.ts';
 import { fillOneTemplate, signalsOf } from './signals.ts';
 import { LONGEST_REACH } from './terms.ts';
-import { stemOfToken } from './words.ts';
 
 export interface Model {
   weights: Weights;
@@ -51,6 +49,7 @@ const NEAR_CERTAIN = 0.95;
 /** Bounds on how well two occurrences fit each other. */
 const ALIKE = 0.45;
 const UNLIKE = 0.05;
+const RARE = 0.7;
 const NAMES_SHOWN = 5;
 
 const naming = (what: string, names: string[]) =>
@@ -65,12 +64,11 @@ function reasonsFor(report: Subject, members: Subject[], evidence: Evidence): st
     ...naming('Same malware', evidence.malware),
     ...(evidence.linked ? ['One report links to the other'] : []),
   ];
-  const telling = tokenize(report.card.title).filter((token) => {
-    const stem = stemOfToken(token);
-    const isRare = (report.words.get(stem)?.[2] ?? 0) > 0.7;
-    return isRare && members.some(({ words }) => words.has(stem)) && !named.join().includes(token.text);
+  const telling = report.card.spellings.flatMap(([stem, spelling]) => {
+    const isRare = (report.words.get(stem)?.[2] ?? 0) > RARE;
+    return isRare && members.some(({ words }) => words.has(stem)) && !named.join().includes(spelling) ? spelling : [];
   });
-  const reasons = [...named, ...naming('Rare words in common', unique(telling.map(({ text }) => text)))];
+  const reasons = [...named, ...naming('Rare words in common', unique(telling))];
   return reasons.length > 0 ? reasons : ['Similar title and opening'];
 }
 

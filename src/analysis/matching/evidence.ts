@@ -2,7 +2,7 @@ import { unique } from '../../platform/collections.ts';
 import { DAY } from '../../platform/time.ts';
 import { nameKey } from '../entities/name-key.ts';
 import type { Card, WeighedWord } from './card.ts';
-import { isSameOrganisation, type Organisation, organisationOf } from './organisations.ts';
+import { isSameOrganisation, type Organisation } from './organisations.ts';
 
 /** A report with more than these, such as one of a patch day, names only a choice of them. */
 const FEW_FLAWS = 4;
@@ -25,7 +25,7 @@ export interface Subject {
 export const subjectOf = (card: Card): Subject => ({
   card,
   words: new Map(card.words.map((word) => [word[0], word])),
-  victims: card.victims.map(organisationOf),
+  victims: card.victims,
   threats: new Set([...card.actors, ...card.malware].map(nameKey)),
 });
 

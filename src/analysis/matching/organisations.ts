@@ -1,11 +1,13 @@
 import { nameKey } from '../entities/name-key.ts';
 import { kindOfWord } from '../entities/words.ts';
 import { isSameName } from '../profile/victims.ts';
+import { cutAtWord } from '../text/sentences.ts';
 import { tokenize } from '../text/tokens.ts';
 import data from './data/words.json' with { type: 'json' };
 import { stemOfToken } from './words.ts';
 
 const LEGAL_FORMS = new Set(data.legalForms.split(' '));
+const LONGEST_KEY = 100;
 const HOST = /^(?:https?:\/\/)?(?:www\.)?([\w-]+)(?:\.[a-z]{2,12}){1,2}\/?$/i;
 const ASIDE = /\[[^\]]*\]|\([^)]*\)/g;
 
@@ -33,7 +35,7 @@ export function organisationOf(name: string): Organisation {
   return {
     name,
     core,
-    key: nameKey(core),
+    key: cutAtWord(nameKey(core), LONGEST_KEY),
     stems: words.map(stemOfToken).filter(Boolean),
     brand: isBrand ? stemOfToken(first) : undefined,
   };

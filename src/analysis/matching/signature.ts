@@ -8,8 +8,10 @@ import type { Reading } from '../profile/reading.ts';
 import type { EventClass, ReportProfile } from '../profile/types.ts';
 import type { ReportText } from '../report-text.ts';
 import { cutAtWord } from '../text/sentences.ts';
+import { tokenize } from '../text/tokens.ts';
 import { readListing, tellsOfSeveral } from './forms.ts';
-import { type Word, wordsOf } from './words.ts';
+import { type Organisation, organisationOf } from './organisations.ts';
+import { stemOfToken, type Word, wordsOf } from './words.ts';
 
 /** All that matching knows of a report. Its size is bounded, whatever the report's. */
 export interface Signature {
@@ -21,10 +23,10 @@ export interface Signature {
   /** It names an actor in its title, or says where the attacker is from. */
   isAttributed: boolean;
   publisher: string;
-  /** With no indicator value in it. */
-  title: string;
+  /** The title's words as written, with no indicator value among them. */
+  spellings: [stem: string, spelling: string][];
   words: Word[];
-  victims: string[];
+  victims: Organisation[];
   cves: string[];
   actors: string[];
   malware: string[];
@@ -46,6 +48,7 @@ const MAX_NAMES = 12;
 const MAX_INDICATORS = 200;
 const MAX_LINKS = 20;
 const LONGEST_TITLE = 200;
+const PLACEHOLDER = /\[\w+\]/g;
 const LINK_SEARCH = 60_000;
 /** A host and a path, since a home page is no report. */
 const LINK = /https?:\/\/(?:www\.)?([^\s/]{1,200}\/[^\s?#"<>)\]]{8,400})/g;
@@ -54,6 +57,11 @@ const digest = (text: string, length = 11) => hash('sha256', text, 'base64url').
 
 const linksIn = (text: string) =>
   unique(Array.from(text.matchAll(LINK), ([, link = '']) => digest(link.toLowerCase().replace(/[/.,]{1,3}$/, ''))));
+
+const spellingsIn = (title: string) =>
+  tokenize(maskIndicators(cutAtWord(title, LONGEST_TITLE)).replace(PLACEHOLDER, ' '))
+    .map((token): [string, string] => [stemOfToken(token), token.text])
+    .filter(([stem]) => stem !== '');
 
 export function signatureOf(report: ReportText, { reading, profile, entities, indicators }: Found): Signature {
   const named = (wanted: EntityType) =>
@@ -69,9 +77,9 @@ export function signatureOf(report: ReportText, { reading, profile, entities, in
     eventClass: profile.eventClass,
     isAttributed: profile.sourceCountries.length > 0 || entities.some(isActorInTitle),
     publisher,
-    title: cutAtWord(maskIndicators(reading.title.text), LONGEST_TITLE).toWellFormed(),
+    spellings: spellingsIn(reading.title.text),
     words,
-    victims: listing ? [listing.victim] : profile.victims.map(({ name }) => name),
+    victims: (listing ? [listing.victim] : profile.victims.map(({ name }) => name)).map(organisationOf),
     cves: named('vulnerability'),
     actors: listing ? uniqueBy([listing.gang, ...named('threat-actor')], nameKey) : named('threat-actor'),
     malware: named('malware'),

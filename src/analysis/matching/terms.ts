@@ -1,7 +1,6 @@
 import { groupBy, uniqueBy } from '../../platform/collections.ts';
 import { DAY, type Micros } from '../../platform/time.ts';
 import type { Card } from './card.ts';
-import { organisationOf } from './organisations.ts';
 
 /** A key of the index, with how far apart two reports under it may be published and what sharing it is worth. */
 export interface Term {
@@ -27,12 +26,11 @@ const termsOf = (kind: string, keys: string[], reach: Micros, worth: number) =>
 function terms(card: Card, wordCount: number): Term[] {
   const text = termsOf('text', [card.fingerprint], FOR_EVER, 1000);
   if (card.form === 'round-up') return text;
-  const victims = card.victims.map(organisationOf);
   const isIncident = card.eventClass === 'security-incident' || card.eventClass === 'data-exposure';
   const words = card.form === 'listing' ? [] : card.words.slice(0, wordCount);
   // The victim is not always recognised as one, so the names in an incident's title are filed as victims too.
   const names = isIncident ? words.flatMap(([stem, , , inTitle, isName]) => (inTitle && isName ? stem : [])) : [];
-  const victimKeys = victims.flatMap(({ key, stems }) => [key, ...stems.slice(0, 1)]);
+  const victimKeys = card.victims.flatMap(({ key, stems }) => [key, ...stems.slice(0, 1)]);
   return uniqueBy(
     [
       ...text,
