@@ -1,6 +1,6 @@
 import { analyse } from '../../src/analysis/analyse.ts';
 import type { Knowledge } from '../../src/analysis/knowledge.ts';
-import { type Card, cardOf, countedWords } from '../../src/analysis/matching/card.ts';
+import { type Card, cardOf, countedWords, periodOf, recentPeriods } from '../../src/analysis/matching/card.ts';
 import { type Candidate, compare, FOUNDERS } from '../../src/analysis/matching/decide.ts';
 import type { Signature } from '../../src/analysis/matching/signature.ts';
 import { filedTerms, REPORTS_PER_TERM, shortlist, soughtTerms } from '../../src/analysis/matching/terms.ts';
@@ -45,10 +45,13 @@ export function replay(
 ): Candidate[] {
   const filed: Candidate[] = [];
   const index = new Map<string, { arrival: number; publishedAt: Micros }[]>();
-  const counts = new Map<string, number>();
+  const counts = new Map<number, Map<string, number>>();
+  const countsIn = (period: number) => remember(counts, period, () => new Map<string, number>());
   for (const example of examples) {
     const { signature, publishedAt } = example;
-    const card = cardOf(signature, publishedAt, counts);
+    const card = cardOf(signature, publishedAt, (word) =>
+      recentPeriods(publishedAt).reduce((sum, period) => sum + (countsIn(period).get(word) ?? 0), 0),
+    );
     const sought = soughtTerms(card);
     const hits = sought.flatMap(({ term, reach }) =>
       (index.get(term) ?? [])
@@ -61,8 +64,9 @@ export function replay(
       filed.filter((earlier) => earlier.occurrence === occurrence).slice(0, FOUNDERS),
     );
     const occurrence = place(example, card, unique([...candidates, ...founders]), filed);
+    const current = countsIn(periodOf(publishedAt));
     if (!filed.some((earlier) => earlier.occurrence === occurrence))
-      for (const word of countedWords(signature)) counts.set(word, (counts.get(word) ?? 0) + 1);
+      for (const word of countedWords(signature)) current.set(word, (current.get(word) ?? 0) + 1);
     for (const term of filedTerms(card)) remember(index, term, () => []).push({ arrival: filed.length, publishedAt });
     filed.push({ occurrence, card });
   }

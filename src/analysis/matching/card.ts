@@ -1,4 +1,4 @@
-import type { Micros } from '../../platform/time.ts';
+import { DAY, type Micros } from '../../platform/time.ts';
 import type { Signature } from './signature.ts';
 
 export type WeighedWord = [stem: string, weight: number, rarity: number, inTitle: 0 | 1, isName: 0 | 1];
@@ -9,8 +9,15 @@ export interface Card extends Omit<Signature, 'words'> {
   words: WeighedWord[];
 }
 
-/** How many occurrences opened with each word. Counting every report would make a big story's own names common. */
-export type WordCounts = ReadonlyMap<string, number>;
+/** How many recent occurrences opened with each word. Counting every report would make a big story's own names common. */
+type WordCount = (stem: string) => number;
+
+const PERIOD = 14 * DAY;
+
+export const periodOf = (publishedAt: Micros) => Math.floor(publishedAt / PERIOD);
+
+/** Words are counted by period, since what everyone writes of this month is rare in the archive and yet tells nothing. */
+export const recentPeriods = (publishedAt: Micros) => [periodOf(publishedAt) - 1, periodOf(publishedAt)];
 
 /** Counted for every occurrence, and so their number. */
 export const EVERY_OCCURRENCE = '*';
@@ -18,15 +25,15 @@ export const EVERY_OCCURRENCE = '*';
 /** The prior shares weigh as much as this many occurrences, so that an empty store has a sense of what is rare. */
 const PRIOR_OCCURRENCES = 100;
 /** No word is rarer than this, so that a large archive weighs words as a small one does. */
-const LEAST_SHARE = 0.003;
+const LEAST_SHARE = 0.007;
 const MAX_WORDS = 48;
 
 const rounded = (value: number) => Math.round(value * 100) / 100;
 
-export function cardOf(signature: Signature, publishedAt: Micros, counts: WordCounts): Card {
-  const occurrences = (counts.get(EVERY_OCCURRENCE) ?? 0) + PRIOR_OCCURRENCES;
+export function cardOf(signature: Signature, publishedAt: Micros, countOf: WordCount): Card {
+  const occurrences = countOf(EVERY_OCCURRENCE) + PRIOR_OCCURRENCES;
   const words = signature.words.map(({ stem, prominence, priorShare, inTitle, isName }): WeighedWord => {
-    const share = ((counts.get(stem) ?? 0) + priorShare * PRIOR_OCCURRENCES) / occurrences;
+    const share = (countOf(stem) + priorShare * PRIOR_OCCURRENCES) / occurrences;
     const rarity = Math.max(0.05, Math.log(share + LEAST_SHARE) / Math.log(LEAST_SHARE));
     return [stem, rounded(prominence ** 0.75 * rarity ** 1.5), rounded(rarity), inTitle ? 1 : 0, isName ? 1 : 0];
   });

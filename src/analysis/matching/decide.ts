@@ -49,7 +49,7 @@ const NEAR_CERTAIN = 0.95;
 /** Bounds on how well two occurrences fit each other. */
 const ALIKE = 0.45;
 const UNLIKE = 0.05;
-const RARE = 0.7;
+const RARE = 0.75;
 const NAMES_SHOWN = 5;
 
 const naming = (what: string, names: string[]) =>

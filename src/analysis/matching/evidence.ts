@@ -81,7 +81,7 @@ export function areFlawAndCampaign(ours: Subject[], theirs: Subject[]): boolean 
     card.eventClass === 'vulnerability' && !card.isAttributed && card.actors.length === 0;
   return (
     start(campaign) - start(flaw) > DISCLOSURE &&
-    flaw.every(isBareFlaw) &&
+    flaw.filter(isBareFlaw).length > flaw.length / 2 &&
     campaign.some(({ card }) => card.isAttributed)
   );
 }

@@ -98,7 +98,8 @@ export function signalsOf(report: Subject, members: Subject[], evidence: Evidenc
   const indicatorShare = evidence.indicators / Math.max(1, card.indicators.length, closest.card.indicators.length);
   const pace = sameVictim || cveShare >= 0.5 || evidence.indicators > 1 ? LASTING : 1;
   const first = members.reduce((a, b) => (b.card.publishedAt < a.card.publishedAt ? b : a));
-  const samePublisher = Number(card.publisher !== '' && closest.card.publisher === card.publisher);
+  const isSamePublisher = (member: Subject) => card.publisher !== '' && member.card.publisher === card.publisher;
+  const samePublisher = Number(isSamePublisher(closest));
   const otherName = Math.min(titleName(report, members, false), titleName(closest, [report], false));
 
   return [
@@ -126,6 +127,7 @@ export function signalsOf(report: Subject, members: Subject[], evidence: Evidenc
     ['days apart', Math.log1p(evidence.days / pace)],
     ['first wording', 3 * Math.sqrt(likeness(report, first))],
     ['days since first', Math.log1p(Math.max(0, card.publishedAt - first.card.publishedAt) / DAY / pace)],
+    ['reports of the same publisher', Math.log2(1 + members.filter(isSamePublisher).length)],
     ['same publisher', samePublisher],
     ['one template', samePublisher * otherName],
     ['other place in titles', Number(isElsewhere(report, members) && members.some((m) => isElsewhere(m, [report])))],
