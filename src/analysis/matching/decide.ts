@@ -6,6 +6,7 @@ import type { Card } from './card.ts';
 import weights from './data/weights.json' with { type: 'json' };
 import {
   areFlawAndCampaign,
+  differInKind,
   type Evidence,
   evidenceOf,
   haveOtherFlaws,
@@ -135,7 +136,9 @@ export function bridgedBy<M extends Match>(best: M, others: M[], model: Model): 
     if (isApart) continue;
     // A general article resembles many stories, so on wording alone the two must also resemble each other.
     const isTied = (best.isIdentified || match.isIdentified) && match.probability >= NEAR_CERTAIN;
-    if (isTied || fitBetween(best.members, match.members, model) >= ALIKE) bridged.push(match);
+    const isAlike = () =>
+      !differInKind(best.members, match.members) && fitBetween(best.members, match.members, model) >= ALIKE;
+    if (isTied || isAlike()) bridged.push(match);
   }
   return bridged;
 }

@@ -114,3 +114,11 @@ export function shareInfrastructure({ card }: Subject, members: Subject[], evide
   const needed = Math.max(isBacked ? 1 : 2, Math.min(card.indicators.length, theirs) * LEAST_OVERLAP);
   return indicators >= needed && days <= INFRASTRUCTURE_DAYS;
 }
+
+/** An attack on an organisation and other news of it share many words. */
+export function differInKind(ours: Subject[], theirs: Subject[]): boolean {
+  const isAttack = (side: Subject[]) => side.some(({ victims }) => victims.length > 0);
+  const isOtherNews = (side: Subject[]) =>
+    !isAttack(side) && side.filter(({ card }) => card.eventClass === 'other').length > side.length / 2;
+  return (isAttack(ours) && isOtherNews(theirs)) || (isOtherNews(ours) && isAttack(theirs));
+}
