@@ -34,7 +34,7 @@ declare module '../platform/store/schema.ts' {
     match_terms: Owned<{ term: string; published_at: number; arrived_at: number; report_id: string }>;
     /** `counted` holds the words that the report added to `word_counts`. */
     match_cards: Owned<{ report_id: string; card: Card; counted: string[] }>;
-    word_counts: Owned<{ period: number; word: string; count: number }>;
+    word_counts: Owned<{ word: string; count: number }>;
     /** A shared report that the account's private occurrences have yet to be compared with. */
     pending_rematches: Owned<{ report_id: string; queued_at: number; failures: number }>;
     threat_events: Owned<intelligence.ThreatEvent>;
@@ -74,7 +74,7 @@ export const SCHEMA: Schema = {
     report_entities: { key: ['entity_id', 'published_at', 'report_id'] },
     match_terms: { key: ['term', 'published_at', 'arrived_at'] },
     match_cards: { key: ['report_id'] },
-    word_counts: { key: ['period', 'word'] },
+    word_counts: { key: ['word'] },
     pending_rematches: { key: ['report_id'] },
     threat_events: { key: ['id'], overlaid: true },
     curations: { key: ['threat_event_id'] },

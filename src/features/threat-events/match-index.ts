@@ -15,8 +15,11 @@ import type { Builder, Slots } from '../../platform/store/query.ts';
 import { type Owner, SHARED } from '../../platform/store/schema.ts';
 import type { Report } from '../../schema/intelligence.ts';
 
-const countsOf = (db: Builder, $: Slots<{ periods: number[]; words: string[] }>) =>
-  db.selectFrom('word_counts').selectAll().where('period', 'in', $.periods).where('word', 'in', $.words);
+/** One column, since with two SQLite reads through a whole period to find a few words. */
+const countKey = (period: number, stem: string) => `${period} ${stem}`;
+
+const countsOf = (db: Builder, $: Slots<{ words: string[] }>) =>
+  db.selectFrom('word_counts').selectAll().where('word', 'in', $.words);
 
 /** One statement searches this many terms, each with a limit of its own, so that no term crowds out another. */
 const PLACES = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] as const;
@@ -117,21 +120,24 @@ export async function accountsConcernedBy(change: Change, sharedReportId: string
 
 /** Weighs a new report's words by the counts that its owner can see. `file` then enters it in the index. */
 export async function prepareCard(change: Change, report: Report, signature: Signature) {
-  const words = unique([EVERY_OCCURRENCE, ...signature.words.map(({ stem }) => stem)]);
-  const periods = recentPeriods(report.published_at);
-  const rows = groupBy(await change.all(countsOf, { periods, words }), ({ word }) => word);
-  const countOf = (word: string) => rows.get(word)?.reduce((sum, { count }) => sum + count, 0) ?? 0;
+  const inRecentPeriods = (stem: string) => recentPeriods(report.published_at).map((period) => countKey(period, stem));
+  const words = [EVERY_OCCURRENCE, ...signature.words.map(({ stem }) => stem)].flatMap(inRecentPeriods);
+  const rows = groupBy(await change.all(countsOf, { words }), ({ word }) => word);
+  const countOf = (stem: string) =>
+    inRecentPeriods(stem)
+      .flatMap((word) => rows.get(word) ?? [])
+      .reduce((sum, { count }) => sum + count, 0);
   const card = cardOf(signature, report.published_at, countOf);
 
   async function file(opensOccurrence: boolean, form = card.form): Promise<void> {
     const filed = { ...card, form };
-    const counted = opensOccurrence ? countedWords(signature) : [];
-    const period = periodOf(report.published_at);
-    const ownCount = (word: string) =>
-      rows.get(word)?.find((row) => row.owner === change.owner && row.period === period)?.count ?? 0;
+    const counted = opensOccurrence
+      ? countedWords(signature).map((stem) => countKey(periodOf(card.publishedAt), stem))
+      : [];
+    const ownCount = (word: string) => rows.get(word)?.find((row) => row.owner === change.owner)?.count ?? 0;
     await change.put(
       'word_counts',
-      counted.map((word) => ({ period, word, count: ownCount(word) + 1 })),
+      counted.map((word) => ({ word, count: ownCount(word) + 1 })),
     );
     await change.insert('match_cards', [{ report_id: report.id, card: filed, counted }]);
     const { id: report_id, published_at, created_at: arrived_at } = report;
@@ -153,15 +159,14 @@ const deleteTerms = (db: Builder, $: Slots<{ id: string; terms: string[]; publis
     .where('published_at', '=', $.publishedAt)
     .where('report_id', '=', $.id);
 
-const countDown = (db: Builder, $: Slots<{ period: number; words: string[] }>) =>
+const countDown = (db: Builder, $: Slots<{ words: string[] }>) =>
   db
     .updateTable('word_counts')
     .set((eb) => ({ count: eb('count', '-', eb.lit(1)) }))
-    .where('period', '=', $.period)
     .where('word', 'in', $.words);
 
-const deleteUnused = (db: Builder, $: Slots<{ period: number; words: string[] }>) =>
-  db.deleteFrom('word_counts').where('period', '=', $.period).where('word', 'in', $.words).where('count', '=', 0);
+const deleteUnused = (db: Builder, $: Slots<{ words: string[] }>) =>
+  db.deleteFrom('word_counts').where('word', 'in', $.words).where('count', '=', 0);
 
 /** Takes a report's card, terms and counts away. */
 export async function unfileReport(change: Change, id: string): Promise<void> {
@@ -169,7 +174,6 @@ export async function unfileReport(change: Change, id: string): Promise<void> {
   if (!filed) return;
   const { card, counted: words } = filed;
   await change.run(deleteTerms, { id, terms: filedTerms(card), publishedAt: card.publishedAt });
-  const period = periodOf(card.publishedAt);
-  await change.run(countDown, { period, words });
-  await change.run(deleteUnused, { period, words });
+  await change.run(countDown, { words });
+  await change.run(deleteUnused, { words });
 }

@@ -202,7 +202,7 @@ export const initial: Migration = ({ table, index }) => {
   table('pending_rematches', { report_id: 'id', queued_at: 'integer', failures: 'integer' }, ['report_id'], 'narrow');
   index('pending_rematches', ['queued_at']);
   table('match_cards', { report_id: 'id', card: 'json', counted: 'json' }, ['report_id']);
-  table('word_counts', { period: 'integer', word: 'text', count: 'integer' }, ['period', 'word'], 'narrow');
+  table('word_counts', { word: 'text', count: 'integer' }, ['word'], 'narrow');
 
   table(
     'threat_events',
