@@ -1,7 +1,7 @@
 import { findEntities } from './entities/entities.ts';
 import type { FoundEntities, Hint } from './entities/types.ts';
 import { extractIndicators } from './indicators/extract.ts';
-import type { IgnoredValue, Indicator } from './indicators/types.ts';
+import type { IgnoredValue } from './indicators/types.ts';
 import type { Knowledge } from './knowledge.ts';
 import { type Signature, signatureOf } from './matching/signature.ts';
 import { profileReport } from './profile/profile.ts';
@@ -10,13 +10,15 @@ import type { ReportProfile } from './profile/types.ts';
 import type { ReportText } from './report-text.ts';
 import { readTestimony } from './stance/testimony.ts';
 import type { Testimony } from './stance/types.ts';
+import { type JudgedIndicator, judgeStated, type Stated } from './stated.ts';
 
 export interface AnalysisInput extends ReportText {
   hints: Hint[];
+  stated?: Stated | null | undefined;
 }
 
 export interface Analysis extends FoundEntities {
-  indicators: Indicator[];
+  indicators: JudgedIndicator[];
   ignored: IgnoredValue[];
   profile: ReportProfile;
   testimony: Testimony;
@@ -24,14 +26,17 @@ export interface Analysis extends FoundEntities {
 }
 
 export function analyse(report: AnalysisInput, { dictionary, warningLists }: Knowledge): Analysis {
-  const whole = `${report.title}\n${report.text}`;
-  const { indicators, ignored } = extractIndicators(report, warningLists);
-  const { entities, possibleNames } = findEntities(whole, report.hints, dictionary);
+  const stated = report.stated ?? {};
+  const { indicators, ignored } = stated.indicators
+    ? { indicators: judgeStated(stated.indicators, warningLists), ignored: [] }
+    : extractIndicators(report, warningLists);
+  const searched = stated.onlyTheseEntities ? '' : `${report.title}\n${report.text}`;
+  const { entities, possibleNames } = findEntities(searched, [...report.hints, ...(stated.entities ?? [])], dictionary);
   const threats = entities.filter(({ type }) => type === 'threat-actor' || type === 'malware');
   const threatNames = threats.flatMap(({ name, mentions }) => [name, ...mentions]);
   const cves = entities.filter(({ type }) => type === 'vulnerability').length;
   const reading = readReport(report, threatNames);
-  const profile = profileReport(report, { cves, indicators: indicators.length, threatNames }, reading);
+  const profile = profileReport(report, { cves, indicators: indicators.length, threatNames }, reading, stated);
   return {
     indicators,
     ignored,

@@ -1,7 +1,10 @@
 import type { Analysis, AnalysisInput } from '../analysis/analyse.ts';
+import type { StatedIndicator } from '../analysis/stated.ts';
 import { LIBRARY_VERSION, readLibrary, readMark } from '../features/library/knowledge.ts';
 import { createThreads, type Threads } from '../platform/jobs/threads.ts';
 import type { View } from '../platform/store/handles.ts';
+import { SHARED } from '../platform/store/schema.ts';
+import type { Store } from '../platform/store/store.ts';
 import type { AnalysisTask } from './analysis-thread.ts';
 
 export type Analyser = Threads<AnalysisTask, Analysis[] | null>;
@@ -17,3 +20,10 @@ export async function analyseWithLibrary(
   const task = { reports, libraryVersion: await readMark(view, LIBRARY_VERSION) };
   return (await analyser.run(task)) ?? (await analyser.run({ ...task, library: await readLibrary(view) })) ?? [];
 }
+
+/** Judges the values of a list as those of a report that has nothing else. */
+export const judgeWith = (analyser: Analyser, store: Store) => async (indicators: StatedIndicator[]) => {
+  const report = { title: '', text: '', hints: [], stated: { indicators } };
+  const [analysis] = await analyseWithLibrary(analyser, store.view(SHARED), [report]);
+  return analysis?.indicators ?? [];
+};

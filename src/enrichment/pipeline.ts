@@ -1,9 +1,13 @@
 import type { Analysis } from '../analysis/analyse.ts';
 import { MODEL, type Model } from '../analysis/matching/decide.ts';
+import type { Stated } from '../analysis/stated.ts';
+import { retractValues } from '../features/iocs/publishers.ts';
 import { recordSightings } from '../features/iocs/sightings.ts';
 import { linkEntities } from '../features/library/report-links.ts';
+import { forgetFindings } from '../features/reports/erase.ts';
 import { textsOf } from '../features/reports/queries.ts';
 import {
+  asItIsNow,
   type Claim,
   claimReports,
   dequeue,
@@ -13,7 +17,7 @@ import {
   releaseReports,
   standing,
 } from '../features/reports/queue.ts';
-import { placeReport } from '../features/threat-events/match.ts';
+import { opening, placeReport } from '../features/threat-events/match.ts';
 import { refreshThreatEvents } from '../features/threat-events/refresh.ts';
 import { queueRematches } from '../features/threat-events/rematch.ts';
 import { unique } from '../platform/collections.ts';
@@ -26,13 +30,19 @@ import type { Builder } from '../platform/store/query.ts';
 import type { Owner } from '../platform/store/schema.ts';
 import type { Store } from '../platform/store/store.ts';
 import type { Clock } from '../platform/time.ts';
-import type { Report } from '../schema/intelligence.ts';
 import { type Analyser, analyseWithLibrary } from './analyser.ts';
 
+type Result = Claim & { analysis: Analysis; stated: Stated | null | undefined };
+
 /** Stores what was found in one report, matches it, and marks it complete. Returns its occurrence. */
-async function complete(change: Change, report: Report, analysis: Analysis, model: Model): Promise<string> {
+async function complete(change: Change, { report: claimed, analysis, stated }: Result, model: Model): Promise<string> {
   const { indicators, ignored, profile, signature } = analysis;
+  await retractValues(change, claimed, stated?.indicators?.filter(({ retracted }) => retracted) ?? []);
+  const report = await asItIsNow(change, claimed);
+  const started = change.stamp();
   await recordSightings(change, report, indicators);
+  // Only now does what an earlier version gave go, so that a value in both is never retracted.
+  if (report.findings) await forgetFindings(change, report, started);
   await change.insert(
     'ignored_values',
     ignored.map(({ kind, value, reason }, place) => ({ report_id: report.id, place, kind, value, reason })),
@@ -56,7 +66,9 @@ async function complete(change: Change, report: Report, analysis: Analysis, mode
       ...(await linkEntities(change, report, analysis)),
     },
   };
-  const placement = await placeReport(change, analysed, signature, model);
+  const { threat_event_id, match_reasons } = report;
+  const kept = threat_event_id === null ? undefined : { threat_event_id, match_reasons };
+  const placement = kept ?? (stated?.standsAlone ? opening() : await placeReport(change, analysed, signature, model));
   await change.put('reports', [{ ...analysed, ...placement, status: 'complete', updated_at: change.stamp() }]);
   return placement.threat_event_id;
 }
@@ -72,17 +84,21 @@ export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, lo
     const texts = await view.all(textsOf, { ids: claims.map(({ report }) => report.id) });
     const inputs = claims.map(({ report: { id, title, source, url } }) => {
       // A report that was deleted after its claim has no text, and its claim will not stand.
-      const { text = '', hints = [] } = texts.find(({ report_id }) => report_id === id) ?? {};
+      const { text = '', hints = [], stated } = texts.find(({ report_id }) => report_id === id) ?? {};
       // A publisher is never taken for the victim, but an account that reports in its own name may well be.
-      return { title, source: source === account?.name ? null : source, url, text, hints };
+      return { title, source: source === account?.name ? null : source, url, text, hints, stated };
     });
     const analyses = await analyseWithLibrary(analyser, view, inputs);
-    const results = claims.map((claim, index) => ({ ...claim, analysis: found(analyses[index]) }));
+    const results = claims.map((claim, index) => ({
+      ...claim,
+      analysis: found(analyses[index]),
+      stated: inputs[index]?.stated,
+    }));
 
     await store.change(owner, async (change) => {
       const current = await standing(change, results);
       const touched: string[] = [];
-      for (const { report, analysis } of current) touched.push(await complete(change, report, analysis, model));
+      for (const result of current) touched.push(await complete(change, result, model));
       await refreshThreatEvents(change, unique(touched));
       await queueRematches(
         change,

@@ -2,6 +2,7 @@ import type { Hint } from '../analysis/entities/types.ts';
 import type { IgnoredValue, IocKind, Verdict } from '../analysis/indicators/types.ts';
 import type { Criticality, EventClass, EventType, ReportType, Victim } from '../analysis/profile/types.ts';
 import type { Testimony } from '../analysis/stance/types.ts';
+import type { Stated } from '../analysis/stated.ts';
 import type { Tlp } from '../formats/tlp.ts';
 import type { Micros } from '../platform/time.ts';
 import type { Credibility, Judgement, ModuleName, Reliability, Status, Verification } from './vocabulary.ts';
@@ -58,8 +59,6 @@ export interface Report {
   published_at: Micros;
   created_at: Micros;
   updated_at: Micros;
-  /** Recognises an imported item when it comes again. */
-  identity: string | null;
   failure_reason: string | null;
   ioc_count: number;
   testimony: Testimony | null;
@@ -79,7 +78,18 @@ export interface ReportOverlay {
 export interface ReportBody {
   report_id: string;
   hints: Hint[];
+  stated: Stated | null;
   text: string;
+}
+
+/** Recognises a collected item when it comes again. It outlives a deleted report, which therefore does not return. */
+export interface ReportOrigin {
+  identity: string;
+  report_id: string;
+  /** The source's id, or for an import the module's name. */
+  channel: string;
+  content: string;
+  modified_at: Micros | null;
 }
 
 export interface PendingReport {
@@ -114,13 +124,16 @@ export interface Ioc {
 
 export interface Sighting {
   report_id: string;
-  /** Its place among the report's indicators. */
+  /** The stamp of its recording, which keeps the order of the text. */
   place: number;
   ioc_id: string;
   verdict: Verdict;
   confidence: number;
   tlp: Tlp;
   seen_at: Micros;
+  /** Where the publisher gives one. */
+  valid_until: Micros | null;
+  whitelist_reason: string | null;
   evidence: string;
 }
 

@@ -17,6 +17,7 @@ declare module '../platform/store/schema.ts' {
     idempotent_answers: Owned<access.IdempotentAnswer>;
     reports: Owned<intelligence.Report>;
     report_overlays: Owned<intelligence.ReportOverlay>;
+    report_origins: Owned<intelligence.ReportOrigin>;
     report_texts: Owned<intelligence.ReportBody>;
     pending_reports: Owned<intelligence.PendingReport>;
     iocs: Owned<intelligence.Ioc>;
@@ -58,6 +59,7 @@ export const SCHEMA: Schema = {
     idempotent_answers: { key: ['token'] },
     reports: { key: ['id'] },
     report_overlays: { key: ['id'] },
+    report_origins: { key: ['identity'] },
     report_texts: { key: ['report_id'] },
     pending_reports: { key: ['report_id'] },
     iocs: { key: ['id'] },

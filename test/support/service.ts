@@ -1,15 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { judgeWith } from '../../src/enrichment/analyser.ts';
 import analyseAll from '../../src/enrichment/analysis-thread.ts';
 import { createAccount, lockAccounts } from '../../src/features/accounts/accounts.ts';
 import { createKey, type KeyOptions } from '../../src/features/accounts/keys.ts';
 import { addUser } from '../../src/features/accounts/users.ts';
-import { importItems } from '../../src/features/sources/import.ts';
-import { readReportLines } from '../../src/features/sources/report-lines.ts';
+import type { Channel } from '../../src/features/sources/arrivals.ts';
+import { createImporter } from '../../src/features/sources/import.ts';
+import type { Item, Module } from '../../src/features/sources/modules/types.ts';
+import { upload } from '../../src/features/sources/modules/upload.ts';
 import { SCOPES } from '../../src/platform/http/scopes.ts';
 import { createLog } from '../../src/platform/log.ts';
 import { readSettings } from '../../src/platform/settings.ts';
+import { SHARED } from '../../src/platform/store/schema.ts';
 import { systemClock } from '../../src/platform/time.ts';
 import { type ServiceOptions, startService } from '../../src/server/service.ts';
 import { clientFor } from './client.ts';
@@ -75,19 +79,27 @@ export async function startTestService({ settings, beforeAnalysis }: TestOptions
     return { ...client, id: row.id, row, user, key, ingest };
   }
 
+  /** Stores items as a module would give them, shared unless the channel says otherwise, and enriches them. */
+  async function collect(items: AsyncIterable<Item> | Item[], channel: Partial<Channel> = {}) {
+    const skips: string[] = [];
+    const onSkip = (place: string, reason: string) => void skips.push(`${place}: ${reason}`);
+    const importer = createImporter(
+      { store, clock, judge: judgeWith(analyser, store), onSkip },
+      { owner: SHARED, module: upload, ...channel },
+    );
+    await importer.take(items);
+    await jobs.drain();
+    return { ...importer.tally, skips };
+  }
+
+  /** Imports a file's content through a module, and enriches it. */
+  const importAs = (module: Module, content: string | Uint8Array, channel: Partial<Channel> = {}) =>
+    collect(module.read({ name: 'sample', bytes: Readable.from([Buffer.from(content)]) }), { module, ...channel });
+
   /** Imports and enriches shared reports. */
   async function share(...reports: object[]) {
-    const lines = Readable.from([Buffer.from(reports.map((report) => JSON.stringify(report)).join('\n'))]);
-    const onSkip = (place: string, reason: string) => {
-      throw new Error(`${place}: ${reason}`);
-    };
-    await importItems(
-      store,
-      readReportLines(lines),
-      { account: undefined, iconUrl: undefined, onSkip },
-      { imported: 0, skipped: 0, duplicates: 0 },
-    );
-    await jobs.drain();
+    const { skips } = await importAs(upload, reports.map((report) => JSON.stringify(report)).join('\n'));
+    if (skips.length > 0) throw new Error(skips.join('\n'));
   }
 
   return {
@@ -98,6 +110,8 @@ export async function startTestService({ settings, beforeAnalysis }: TestOptions
     clock,
     account,
     share,
+    collect,
+    importAs,
     enrich: jobs.drain,
     /** Moves the service's clock by this many microseconds. */
     advance(micros: number) {

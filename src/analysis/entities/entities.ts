@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../../platform/collections.ts';
+import { techniqueName } from '../identifiers/attack-ids.ts';
 import { findCves, readCve } from '../identifiers/cves.ts';
 import { findTechniques } from '../techniques/techniques.ts';
 import type { Dictionary } from './dictionary.ts';
@@ -22,7 +23,12 @@ function merged(entities: FoundEntity[]): FoundEntity[] {
 }
 
 export function findEntities(text: string, hints: Hint[], dictionary: Dictionary): FoundEntities {
-  const { entities: named, possibleNames } = findThreatNames(text, hints, dictionary);
+  const { entities: named, possibleNames } = findThreatNames(
+    text,
+    hints.filter(({ type }) => type !== 'technique'),
+    dictionary,
+  );
+  const hinted = hints.flatMap(({ type, name: id }) => (type === 'technique' ? { id, name: techniqueName(id) } : []));
   const entities: FoundEntity[] = [
     ...findCves(text).map(({ id, mentions }) => ({
       type: 'vulnerability' as const,
@@ -30,7 +36,7 @@ export function findEntities(text: string, hints: Hint[], dictionary: Dictionary
       externalId: id,
       mentions,
     })),
-    ...findTechniques(text).map(({ id, name }) => ({
+    ...[...hinted, ...findTechniques(text)].map(({ id, name }) => ({
       type: 'technique' as const,
       name,
       externalId: id,

@@ -13,12 +13,14 @@ export function profileReport(
   report: ReportText,
   found: Findings,
   reading = readReport(report, found.threatNames),
+  stated: Pick<Partial<ReportProfile>, 'victims' | 'eventType' | 'sectors' | 'regions'> = {},
 ): ReportProfile {
   // A round-up tells many stories, so no one victim is its subject.
-  const roundUp = isRoundUp(reading);
-  const victims = roundUp ? [] : findVictims(reading, report.source ?? null);
-  const eventType = roundUp ? 'round-up' : classifyEvent(reading, found, victims);
-  const targeting = findTargeting(reading, eventType, victims);
+  const roundUp = stated.eventType ? stated.eventType === 'round-up' : isRoundUp(reading);
+  const victims = stated.victims ?? (roundUp ? [] : findVictims(reading, report.source ?? null));
+  const eventType = stated.eventType ?? (roundUp ? 'round-up' : classifyEvent(reading, found, victims));
+  const read = findTargeting(reading, eventType, victims);
+  const targeting = { ...read, sectors: stated.sectors ?? read.sectors, regions: stated.regions ?? read.regions };
   return {
     ...classifyReport(report, reading, found, eventType),
     eventClass: CLASS_OF_EVENT_TYPE[eventType],

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Hint } from '../../analysis/entities/types.ts';
 import { publisherReliability } from '../../analysis/profile/publishers.ts';
+import type { ReportType } from '../../analysis/profile/types.ts';
+import type { Stated } from '../../analysis/stated.ts';
 import type { Tlp } from '../../formats/tlp.ts';
-import { uniqueBy } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
-import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
 import { SHARED } from '../../platform/store/schema.ts';
 import type { Report } from '../../schema/intelligence.ts';
-import type { ModuleName } from '../../schema/vocabulary.ts';
+import type { ModuleName, Reliability } from '../../schema/vocabulary.ts';
 import { queueReports } from './queue.ts';
 import type { Submission } from './submission.ts';
 
@@ -15,11 +15,14 @@ export interface Arrival extends Submission {
   source: string;
   module: ModuleName;
   iconUrl?: string | undefined;
+  /** Unless given, the publisher's grade is looked up. */
+  reliability?: Reliability | undefined;
+  /** Analysis decides what `news` really is. */
+  reportType?: ReportType | undefined;
   /** The marking of a shared report; TLP:CLEAR by default. An account's own is always TLP:RED. */
   tlp?: Tlp | undefined;
   hints?: Hint[];
-  /** An arrival whose identity the owner has had before, even if it was deleted since, is not stored again. */
-  identity?: string;
+  stated?: Stated | undefined;
 }
 
 /** A report about which nothing is known yet, or nothing is kept. */
@@ -43,53 +46,62 @@ export const BLANK = {
   findings: null,
 } satisfies Partial<Report>;
 
-const knownIdentities = (db: Builder, $: Slots<{ identities: string[] }>) =>
-  db.selectFrom('reports').select('identity').where('owner', '=', VIEWER).where('identity', 'in', $.identities);
-
-async function withoutRepeats(change: Change, arrivals: Arrival[]): Promise<Arrival[]> {
-  const identities = arrivals.flatMap(({ identity }) => identity ?? []);
-  if (identities.length === 0) return arrivals;
-  const known = new Set((await change.all(knownIdentities, { identities })).map(({ identity }) => identity));
-  return uniqueBy(arrivals, (arrival) => arrival.identity ?? arrival).filter(
-    ({ identity }) => !identity || !known.has(identity),
-  );
-}
-
-/** Stores reports and queues them for enrichment. Returns the ids of those that were new. */
-export async function storeReports(change: Change, arrivals: Arrival[]): Promise<string[]> {
-  const fresh = (await withoutRepeats(change, arrivals)).map((arrival) => ({ ...arrival, id: randomUUID() }));
+/** Writes what arrived over each report, and queues it for enrichment. */
+async function write(change: Change, pairs: { report: Report; arrival: Arrival }[]): Promise<void> {
   const isShared = change.owner === SHARED;
-  await change.insert(
+  await change.put(
     'reports',
-    fresh.map((arrival): Report => {
-      const stamp = change.stamp();
-      return {
-        ...BLANK,
-        id: arrival.id,
+    pairs.map(
+      ({ report, arrival }): Report => ({
+        ...report,
         title: arrival.title,
         source: arrival.source,
-        module: arrival.module,
         icon_url: arrival.iconUrl ?? null,
         url: arrival.url,
-        reliability: publisherReliability(arrival.source, arrival.url),
-        report_type: isShared ? 'news' : 'customer_document',
+        reliability: arrival.reliability ?? publisherReliability(arrival.source, arrival.url),
+        report_type: arrival.reportType ?? (isShared || arrival.module !== 'upload' ? 'news' : 'customer_document'),
         tlp: isShared ? (arrival.tlp ?? 'TLP:CLEAR') : 'TLP:RED',
         status: 'new',
-        retracted: false,
-        published_at: arrival.publishedAt ?? stamp,
-        created_at: stamp,
-        updated_at: stamp,
-        identity: arrival.identity ?? null,
-      };
-    }),
+        failure_reason: null,
+        updated_at: change.stamp(),
+      }),
+    ),
   );
-  await change.insert(
+  await change.put(
     'report_texts',
-    fresh.map(({ id, hints = [], text }) => ({ report_id: id, hints, text })),
+    pairs.map(({ report, arrival: { hints = [], stated = null, text } }) => ({
+      report_id: report.id,
+      hints,
+      stated,
+      text,
+    })),
   );
   await queueReports(
     change,
-    fresh.map(({ id, text }) => ({ id, length: text.length })),
+    pairs.map(({ report, arrival }) => ({ id: report.id, length: arrival.text.length })),
   );
-  return fresh.map(({ id }) => id);
 }
+
+/** Stores reports and queues them for enrichment. Returns their ids, in order. */
+export async function storeReports(change: Change, arrivals: Arrival[]): Promise<string[]> {
+  const pairs = arrivals.map((arrival) => {
+    const stamp = change.stamp();
+    const times = { published_at: arrival.publishedAt ?? stamp, created_at: stamp, updated_at: stamp };
+    const report: Report = {
+      ...BLANK,
+      ...times,
+      id: randomUUID(),
+      module: arrival.module,
+      report_type: 'news',
+      tlp: 'TLP:RED',
+      status: 'new',
+      retracted: false,
+    };
+    return { report, arrival };
+  });
+  await write(change, pairs);
+  return pairs.map(({ report }) => report.id);
+}
+
+/** An edited report keeps its id, its occurrence and its timestamp, by which lists are sorted. */
+export const reviseReport = (change: Change, report: Report, arrival: Arrival) => write(change, [{ report, arrival }]);

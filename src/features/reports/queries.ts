@@ -100,4 +100,4 @@ export const requireReportWithText = async (call: ReportCall) =>
   found(await call.view.first(shownWithText, eitherId(call)));
 
 export const textsOf = (db: Builder, $: Slots<{ ids: string[] }>) =>
-  db.selectFrom('report_texts').select(['report_id', 'hints', 'text']).where('report_id', 'in', $.ids);
+  db.selectFrom('report_texts').select(['report_id', 'hints', 'stated', 'text']).where('report_id', 'in', $.ids);

@@ -14,7 +14,7 @@ const BATCH_CHARACTERS = 500_000;
 
 export async function queueReports(change: Change, reports: { id: string; length: number }[]): Promise<void> {
   if (reports.length === 0) return;
-  await change.insert(
+  await change.put(
     'pending_reports',
     reports.map(({ id, length }) => ({ report_id: id, length, attempts: 0, queued_at: change.stamp(), due_at: 0 })),
   );
@@ -64,7 +64,7 @@ const pendingById = (db: Builder, $: Slots<{ ids: string[] }>) =>
 const deletePending = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db.deleteFrom('pending_reports').where('report_id', 'in', $.ids);
 
-const reportsById = (db: Builder, $: Slots<{ ids: string[] }>) =>
+export const reportsById = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db.selectFrom('reports').selectAll().where('owner', '=', VIEWER).where('id', 'in', $.ids);
 
 export const dequeue = (change: Change, ids: string[]) => change.run(deletePending, { ids });
@@ -82,6 +82,7 @@ function batchOf(waiting: PendingReport[]): PendingReport[] {
 export interface Claim {
   report: Report;
   attempts: number;
+  queuedAt: Micros;
 }
 
 /** Takes the owner's next reports, oldest first, and marks them as in progress. */
@@ -94,9 +95,11 @@ export async function claimReports(change: Change, now: Micros): Promise<Claim[]
   if (batch.length === 0) return [];
   await change.put('pending_reports', batch);
   const rows = await change.all(reportsById, { ids: batch.map(({ report_id }) => report_id) });
-  const claims = batch.flatMap(({ report_id, attempts }) => {
+  const claims = batch.flatMap(({ report_id, attempts, queued_at: queuedAt }) => {
     const row = rows.find(({ id }) => id === report_id);
-    return row ? { report: { ...row, status: 'in_progress' as const, updated_at: change.stamp() }, attempts } : [];
+    return row
+      ? { report: { ...row, status: 'in_progress' as const, updated_at: change.stamp() }, attempts, queuedAt }
+      : [];
   });
   await change.put(
     'reports',
@@ -108,7 +111,7 @@ export async function claimReports(change: Change, now: Micros): Promise<Claim[]
 /** Whether a worker has already died, without a word, on the last attempt that the report is given. */
 export const isHopeless = ({ attempts }: Claim) => attempts > MAX_ATTEMPTS;
 
-/** The claims that still stand: the report was not deleted meanwhile, nor taken over by another worker. */
+/** The claims that still stand: the report was not deleted or edited meanwhile, nor taken over by another worker. */
 export async function standing<T extends Claim>(
   change: Change,
   claims: T[],
@@ -116,13 +119,18 @@ export async function standing<T extends Claim>(
   const rows = await change.all(pendingById, { ids: claims.map(({ report }) => report.id) });
   return claims.flatMap((claim) => {
     const pending = rows.find(({ report_id }) => report_id === claim.report.id);
-    return pending?.attempts === claim.attempts ? { ...claim, pending } : [];
+    return pending?.attempts === claim.attempts && pending.queued_at === claim.queuedAt ? { ...claim, pending } : [];
   });
 }
 
+/** An edited report is already part of an occurrence, and so may have been moved since it was claimed. */
+export const asItIsNow = async (change: Change, report: Report): Promise<Report> =>
+  (report.findings && (await change.first(reportsById, { ids: [report.id] }))) || report;
+
 /** Gives the reports another attempt, or fails those that have had their last. */
 export async function releaseReports(change: Change, claims: Claim[], reason: string, now: Micros): Promise<void> {
-  for (const { report, attempts, pending } of await standing(change, claims)) {
+  for (const { report: claimed, attempts, pending } of await standing(change, claims)) {
+    const report = await asItIsNow(change, claimed);
     if (attempts < MAX_ATTEMPTS) {
       await change.put('pending_reports', [{ ...pending, due_at: now + (attempts - 1) * RETRY_DELAY }]);
     } else {

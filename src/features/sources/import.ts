@@ -1,74 +1,144 @@
-import { mayBeShared, restrictingBanner } from '../../formats/tlp.ts';
+import type { JudgedIndicator, StatedIndicator } from '../../analysis/stated.ts';
+import type { Tlp } from '../../formats/tlp.ts';
+import { groupBy } from '../../platform/collections.ts';
+import { Refusal } from '../../platform/errors.ts';
 import { inTurn } from '../../platform/store/batches.ts';
+import type { Change } from '../../platform/store/handles.ts';
 import { SHARED } from '../../platform/store/schema.ts';
 import type { Store } from '../../platform/store/store.ts';
-import type { OwnedAccount } from '../accounts/accounts.ts';
-import { type Arrival, storeReports } from '../reports/intake.ts';
-import type { Item } from './report-lines.ts';
+import type { Clock, Micros } from '../../platform/time.ts';
+import { recordListed, retractValues } from '../iocs/publishers.ts';
+import { identityOf } from '../iocs/sightings.ts';
+import { arrivalOf, type Channel, checkMarking } from './arrivals.ts';
+import type { CollectedReport, Item } from './modules/types.ts';
+import { digest, storeVersions, type Version, withdrawReport } from './origins.ts';
 
 const BATCH_REPORTS = 100;
 const BATCH_CHARACTERS = 1_000_000;
+const BATCH_VALUES = 500;
 
+/** Every item is counted once, under `imported`, `updated`, `withdrawn` or `skipped`. */
 export interface Tally {
   imported: number;
+  updated: number;
+  withdrawn: number;
   /** Not stored, for whatever reason. */
   skipped: number;
-  /** Those of the skipped that were stored before. */
+  /** Those of the skipped that the store already had. */
   duplicates: number;
 }
 
-export interface ImportOptions {
-  /** The reports are shared when there is none. */
-  account: OwnedAccount | undefined;
-  iconUrl: string | undefined;
+export interface Intake {
+  store: Store;
+  clock: Clock;
+  /** Applies the warning lists to the values of a list, off the event loop. */
+  judge(indicators: StatedIndicator[]): Promise<JudgedIndicator[]>;
   onSkip(place: string, reason: string): void;
+  onProgress?(tally: Tally): void;
 }
 
-function arrivalOf(item: Item, { account, iconUrl }: ImportOptions): Arrival | { skipped: string } {
-  if ('skipped' in item) return item;
-  const { submission, identity } = item;
-  const banner = account ? undefined : restrictingBanner(`${submission.title}\n${submission.text}`);
-  if (banner && !mayBeShared(banner))
-    return { skipped: `it is marked ${banner}, so it cannot be shared. Import it with --account.` };
-  const source = submission.source ?? account?.name ?? URL.parse(submission.url ?? '')?.hostname ?? 'Unknown';
-  return { ...submission, source, module: 'upload', iconUrl, identity, tlp: banner };
-}
-
-/** Stores items in short batches, and counts them in the tally as it goes. */
-export async function importItems(
-  store: Store,
-  items: AsyncIterable<Item>,
-  options: ImportOptions,
-  tally: Tally,
-): Promise<void> {
-  let batch: Arrival[] = [];
+/** One run of an import or a poll. It stores items in short batches, and keeps what was read before any failure. */
+export function createImporter({ store, clock, judge, onSkip, onProgress }: Intake, channel: Channel) {
+  const tally: Tally = { imported: 0, updated: 0, withdrawn: 0, skipped: 0, duplicates: 0 };
+  // Within a run the first of an identity wins, unless a later one is newer. Otherwise every run would find edits.
+  const seen = new Map<string, Micros>();
+  let versions = new Map<string, Version>();
+  let values = new Map<string, { indicator: StatedIndicator; tlp: Tlp }>();
   let characters = 0;
 
-  async function flush(): Promise<void> {
-    const arrivals = batch;
-    batch = [];
-    characters = 0;
-    if (arrivals.length === 0) return;
-    const stored = await inTurn(store, options.account?.owner ?? SHARED, (change) => storeReports(change, arrivals));
-    tally.imported += stored.length;
-    tally.duplicates += arrivals.length - stored.length;
-    tally.skipped += arrivals.length - stored.length;
+  const write = <T>(work: (change: Change) => Promise<T>) => inTurn(store, channel.owner, work);
+
+  function count(items: number, { added = 0, updated = 0, withdrawn = 0 }): void {
+    const duplicates = items - added - updated - withdrawn;
+    tally.imported += added;
+    tally.updated += updated;
+    tally.withdrawn += withdrawn;
+    tally.duplicates += duplicates;
+    tally.skipped += duplicates;
   }
 
-  try {
-    for await (const item of items) {
-      const arrival = arrivalOf(item, options);
-      if ('skipped' in arrival) {
-        tally.skipped++;
-        options.onSkip(item.place, arrival.skipped);
-        continue;
-      }
-      batch.push(arrival);
-      characters += arrival.text.length;
-      if (batch.length >= BATCH_REPORTS || characters >= BATCH_CHARACTERS) await flush();
+  async function flush(): Promise<void> {
+    const [reports, listed] = [[...versions.values()], [...values.values()]];
+    [versions, values, characters] = [new Map(), new Map(), 0];
+    if (reports.length > 0) count(reports.length, await write((change) => storeVersions(change, channel, reports)));
+
+    const publisher = {
+      source: channel.publisher ?? channel.fallbackPublisher ?? 'Unknown',
+      module: channel.module.name,
+    };
+    for (const [tlp, group] of groupBy(listed, (value) => value.tlp)) {
+      const stated = group.map(({ indicator }) => indicator);
+      const judged = await judge(stated);
+      const outcome = await write(async (change) => ({
+        ...(await recordListed(change, publisher, { tlp, published_at: clock() }, judged)),
+        withdrawn: await retractValues(
+          change,
+          publisher,
+          stated.filter(({ retracted }) => retracted),
+        ),
+      }));
+      count(group.length, outcome);
     }
-  } finally {
-    // What was read before a file turned out to be broken is kept.
-    await flush();
+    onProgress?.(tally);
   }
+
+  /** False for a repeat of what this run has already taken. */
+  function isNews(key: string, time: Micros | undefined): boolean {
+    const earlier = seen.get(key);
+    if (earlier !== undefined && (time ?? 0) <= earlier) return false;
+    seen.set(key, time ?? 0);
+    return true;
+  }
+
+  function addReport(report: CollectedReport): void {
+    const { identity, modifiedAt } = report;
+    const arrival = arrivalOf(channel, report);
+    if (!isNews(digest(identity), modifiedAt)) {
+      count(1, {});
+      return;
+    }
+    if (versions.has(identity)) count(1, {});
+    versions.set(identity, { identity, modifiedAt, arrival });
+    characters += arrival.text.length + 100 * (arrival.stated?.indicators?.length ?? 0);
+  }
+
+  function addValue(indicator: StatedIndicator, tlp: Tlp = 'TLP:CLEAR'): void {
+    checkMarking(channel, tlp);
+    const key = identityOf(indicator);
+    if (!isNews(key, indicator.retracted ? Infinity : indicator.seenAt)) {
+      count(1, {});
+      return;
+    }
+    if (values.has(key)) count(1, {});
+    values.set(key, { indicator, tlp: channel.owner === SHARED ? tlp : 'TLP:RED' });
+  }
+
+  async function add(item: Item): Promise<void> {
+    if ('skipped' in item) throw new Refusal(400, item.skipped);
+    if ('report' in item) addReport(item.report);
+    else if ('listed' in item) addValue(item.listed, item.tlp);
+    else {
+      await flush();
+      count(1, { withdrawn: Number(await write((change) => withdrawReport(change, channel, item.withdrawn))) });
+    }
+  }
+
+  return {
+    tally,
+    async take(items: AsyncIterable<Item> | Iterable<Item>): Promise<void> {
+      try {
+        for await (const item of items) {
+          await add(item).catch((error) => {
+            if (!(error instanceof Refusal)) throw error;
+            tally.skipped++;
+            onSkip(item.place, error.message);
+          });
+          if (versions.size >= BATCH_REPORTS || values.size >= BATCH_VALUES || characters >= BATCH_CHARACTERS)
+            await flush();
+        }
+      } finally {
+        await flush();
+      }
+    },
+  };
 }

@@ -14,6 +14,11 @@ import { readStandings, type Standing, UNDECIDED } from './standing.ts';
 
 export type Placement = Pick<Report, 'match_reasons'> & { threat_event_id: string };
 
+export const opening = (): Placement => ({
+  threat_event_id: randomUUID(),
+  match_reasons: ['First report of this occurrence'],
+});
+
 type OpenMatch = Match & Standing;
 
 /** The occurrences of these owners' reports that a report could join, the best first. */
@@ -80,7 +85,7 @@ export async function placeReport(
   const [best, ...others] = await openMatches(change, card, unique([SHARED, change.owner]), model);
   if (!best) {
     await file(true);
-    return { threat_event_id: randomUUID(), match_reasons: ['First report of this occurrence'] };
+    return opening();
   }
   const bridged = bridgedBy(best, others, model);
   const unbridged = others.filter((match) => !bridged.includes(match));

@@ -67,7 +67,6 @@ export const initial: Migration = ({ table, index }) => {
       published_at: 'integer',
       created_at: 'integer',
       updated_at: 'integer',
-      identity: 'text?',
       failure_reason: 'text?',
       ioc_count: 'integer',
       testimony: 'json?',
@@ -81,12 +80,17 @@ export const initial: Migration = ({ table, index }) => {
   index('reports', ['updated_at']);
   index('reports', ['status', 'published_at', 'id']);
   index('reports', ['threat_event_id', 'published_at', 'id']);
-  index('reports', ['identity'], 'unique');
 
   table('report_overlays', { id: 'id', detached: 'boolean', updated_at: 'integer' }, ['id'], 'narrow');
   index('report_overlays', ['updated_at']);
 
-  table('report_texts', { report_id: 'id', hints: 'json', text: 'text' }, ['report_id']);
+  table('report_texts', { report_id: 'id', hints: 'json', stated: 'json?', text: 'text' }, ['report_id']);
+  table(
+    'report_origins',
+    { identity: 'text', report_id: 'id', channel: 'text', content: 'text', modified_at: 'integer?' },
+    ['identity'],
+    'narrow',
+  );
 
   table(
     'pending_reports',
@@ -132,6 +136,8 @@ export const initial: Migration = ({ table, index }) => {
       confidence: 'integer',
       tlp: 'text',
       seen_at: 'integer',
+      valid_until: 'integer?',
+      whitelist_reason: 'text?',
       evidence: 'text',
     },
     ['report_id', 'place'],

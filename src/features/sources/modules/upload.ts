@@ -1,11 +1,9 @@
-import { hash } from 'node:crypto';
-import { linesOf } from '../../formats/json-lines.ts';
-import { readWrittenTime } from '../../formats/written-time.ts';
-import { invalid, messageOf, Refusal } from '../../platform/errors.ts';
-import { MEGABYTE } from '../../platform/sizes.ts';
-import { MAX_ENCODED_BYTES, readSubmission, type Submission } from '../reports/submission.ts';
-
-export type Item = { place: string } & ({ submission: Submission; identity: string } | { skipped: string });
+import { linesOf } from '../../../formats/json-lines.ts';
+import { readWrittenTime } from '../../../formats/written-time.ts';
+import { invalid, messageOf, Refusal } from '../../../platform/errors.ts';
+import { MEGABYTE } from '../../../platform/sizes.ts';
+import { MAX_ENCODED_BYTES, readSubmission, type Submission } from '../../reports/submission.ts';
+import type { Item, Module, Payload } from './types.ts';
 
 function parse(text: string): unknown {
   try {
@@ -43,16 +41,20 @@ function readLine(text: string | null): Submission {
 }
 
 /** Reads JSON Lines of `{title, text, source, url, published_at}`. Other keys are ignored. */
-export async function* readReportLines(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Item> {
+async function* read({ bytes }: Payload): AsyncGenerator<Item> {
   for await (const { number, text } of linesOf(bytes, MAX_ENCODED_BYTES)) {
     const place = `line ${number}`;
     if (text !== null && /^\s*[[\]]\s*$/.test(text)) continue;
     try {
       const submission = readLine(text);
-      yield { place, submission, identity: hash('sha256', JSON.stringify(submission), 'base64url') };
+      const { title, text: body, source, url, publishedAt } = submission;
+      const particulars = { source: source ?? undefined, url: url ?? undefined, publishedAt: publishedAt ?? undefined };
+      yield { place, report: { identity: `line ${JSON.stringify(submission)}`, title, text: body, ...particulars } };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       yield { place, skipped: error.message };
     }
   }
 }
+
+export const upload: Module = { name: 'upload', route: 'upload', title: 'Uploads', read };

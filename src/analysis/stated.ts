@@ -1,0 +1,63 @@
+import { groupBy, lower } from '../platform/collections.ts';
+import { oneLine } from '../platform/text.ts';
+import type { Micros } from '../platform/time.ts';
+import type { Hint } from './entities/types.ts';
+import { type Indicator, type Observable, VERDICTS, type Verdict } from './indicators/types.ts';
+import { neverBlockReason, type WarningLists } from './indicators/warning-lists.ts';
+import type { EventType, Victim } from './profile/types.ts';
+import { cutAtWord } from './text/sentences.ts';
+
+/** An indicator as its publisher gives it, refanged and normalised. Warning lists still apply to it. */
+export interface StatedIndicator extends Observable {
+  verdict: Verdict;
+  confidence?: number;
+  /** The publisher's own date; the report's by default. */
+  seenAt?: Micros;
+  validUntil?: Micros;
+  /** The publisher's comment, shown as its evidence. */
+  comment?: string;
+  /** The publisher has taken it back, which withdraws this publisher's support for it. */
+  retracted?: true;
+}
+
+/** What a structured source says outright. It stands in place of what analysis would have to guess. */
+export interface Stated {
+  /** A technique is named by its ATT&CK id, a vulnerability by its CVE id. */
+  entities?: Hint[];
+  /** When given, even empty, the text is not searched for indicators. */
+  indicators?: StatedIndicator[];
+  /** When given, even empty, the text is not searched for victims. */
+  victims?: Victim[];
+  sectors?: string[];
+  regions?: string[];
+  eventType?: EventType;
+  /** The text is not searched for entities: it is a criminal's prose about a victim, or a table. */
+  onlyTheseEntities?: true;
+  /** It joins no occurrence, and no report joins it. */
+  standsAlone?: true;
+}
+
+/** An indicator ready to be stored, whether it was found in the text or stated. */
+export interface JudgedIndicator extends Indicator, Pick<StatedIndicator, 'seenAt' | 'validUntil'> {
+  whitelistReason?: string;
+}
+
+const CONFIDENCE: Record<Verdict, number> = { MALICIOUS: 85, SUSPICIOUS: 50, UNKNOWN: 20, BENIGN: 0 };
+const LONGEST_COMMENT = 240;
+
+/** Each value once, by its most alarming statement. One that may never be blocked is kept, and whitelisted. */
+export function judgeStated(stated: StatedIndicator[], lists: WarningLists): JudgedIndicator[] {
+  const standing = stated.filter(({ retracted }) => !retracted);
+  return [...groupBy(standing, ({ kind, value }) => `${kind} ${value}`).values()].map((statements) => {
+    const {
+      comment = '',
+      verdict,
+      confidence = CONFIDENCE[verdict],
+      ...value
+    } = statements.reduce((a, b) => (lower(VERDICTS, a.verdict, b.verdict) === a.verdict ? a : b));
+    const evidence = cutAtWord(oneLine(comment), LONGEST_COMMENT);
+    const whitelistReason = neverBlockReason(value, lists);
+    if (whitelistReason) return { ...value, evidence, verdict: 'BENIGN', confidence: 0, whitelistReason };
+    return { ...value, evidence, verdict, confidence: Math.round(Math.min(100, Math.max(0, confidence))) };
+  });
+}

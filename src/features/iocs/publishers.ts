@@ -1,0 +1,88 @@
+import type { Observable } from '../../analysis/indicators/types.ts';
+import type { JudgedIndicator } from '../../analysis/stated.ts';
+import { chunks, groupBy, unique } from '../../platform/collections.ts';
+import { derivedId } from '../../platform/ids.ts';
+import type { Change } from '../../platform/store/handles.ts';
+import type { Builder, Slots } from '../../platform/store/query.ts';
+import type { Report } from '../../schema/intelligence.ts';
+import { refreshThreatEvents } from '../threat-events/refresh.ts';
+import { findOwnIocs, identityOf, recordSightings, sightingsOf, type Witness, withdrawEach } from './sightings.ts';
+
+/** One publisher, as it comes through one module. */
+export type Publisher = Pick<Report, 'source' | 'module'>;
+
+/** Stands in for a report's id in the sightings of the publisher's lists. */
+const listIdOf = ({ source, module }: Publisher) => derivedId('list', module, source);
+
+async function sightingsOfValues(change: Change, values: Observable[]) {
+  const iocs = await findOwnIocs(change, values);
+  const ids = values.flatMap((value) => iocs.get(identityOf(value))?.id ?? []);
+  return { iocs, sightings: ids.length > 0 ? await change.all(sightingsOf, { ids }) : [] };
+}
+
+/**
+ * Records distinct values of a list. One that the list has given before counts again only if the publisher has seen
+ * it since, or now judges it otherwise.
+ */
+export async function recordListed(
+  change: Change,
+  publisher: Publisher,
+  list: Omit<Witness, 'id'>,
+  indicators: JudgedIndicator[],
+) {
+  const id = listIdOf(publisher);
+  const { iocs, sightings } = await sightingsOfValues(change, indicators);
+  const given = new Map(
+    sightings.filter(({ report_id }) => report_id === id).map((sighting) => [sighting.ioc_id, sighting]),
+  );
+  const news = indicators.flatMap((indicator) => {
+    const earlier = given.get(iocs.get(identityOf(indicator))?.id ?? '');
+    if (!earlier) return { indicator, earlier };
+    const { seenAt = earlier.seen_at, verdict } = indicator;
+    const isNews = seenAt > earlier.seen_at || (seenAt === earlier.seen_at && verdict !== earlier.verdict);
+    return isNews ? { indicator: { ...indicator, seenAt }, earlier } : [];
+  });
+  const replaced = news.flatMap(({ earlier }) => earlier ?? []);
+  await recordSightings(
+    change,
+    { ...list, id },
+    news.map(({ indicator }) => indicator),
+  );
+  await withdrawEach(change, replaced);
+  return { added: news.length - replaced.length, updated: replaced.length };
+}
+
+const reportsBy = (db: Builder, $: Slots<Publisher & { ids: string[] }>) =>
+  db
+    .selectFrom('reports')
+    .selectAll()
+    .where('id', 'in', $.ids)
+    .where('source', '=', $.source)
+    .where('module', '=', $.module);
+
+/** Withdraws a publisher's support for values, wherever it gave them. Returns how many had any. */
+export async function retractValues(
+  change: Change,
+  { source, module }: Publisher,
+  values: Observable[],
+): Promise<number> {
+  let retracted = 0;
+  for (const batch of chunks(values, 500)) {
+    const { sightings } = await sightingsOfValues(change, batch);
+    const byReport = groupBy(sightings, ({ report_id }) => report_id);
+    const reports = await change.all(reportsBy, { source, module, ids: [...byReport.keys()] });
+    const own = [listIdOf({ source, module }), ...reports.map(({ id }) => id)].flatMap((id) => byReport.get(id) ?? []);
+    await withdrawEach(change, own);
+    await change.put(
+      'reports',
+      reports.map((report) => ({
+        ...report,
+        ioc_count: report.ioc_count - (byReport.get(report.id)?.length ?? 0),
+        updated_at: change.stamp(),
+      })),
+    );
+    await refreshThreatEvents(change, unique(reports.flatMap(({ threat_event_id }) => threat_event_id ?? [])));
+    retracted += unique(own.map(({ ioc_id }) => ioc_id)).length;
+  }
+  return retracted;
+}

@@ -1,0 +1,86 @@
+import { hash } from 'node:crypto';
+import type { Change } from '../../platform/store/handles.ts';
+import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
+import type { Micros } from '../../platform/time.ts';
+import type { ReportOrigin } from '../../schema/intelligence.ts';
+import { eraseReport } from '../reports/erase.ts';
+import { type Arrival, reviseReport, storeReports } from '../reports/intake.ts';
+import { reportsById } from '../reports/queue.ts';
+import type { Channel } from './arrivals.ts';
+
+export interface Version {
+  identity: string;
+  modifiedAt: Micros | undefined;
+  arrival: Arrival;
+}
+
+/** Neither an identity nor a text is kept in the clear, as an origin outlives its deleted report. */
+export const digest = (text: string) => hash('sha256', text, 'base64url').slice(0, 27);
+
+const contentOf = ({ title, text, stated, tlp }: Arrival) => digest(JSON.stringify([title, text, stated, tlp]));
+
+const channelOf = ({ sourceId, module }: Channel) => sourceId ?? module.name;
+
+const originsOf = (db: Builder, $: Slots<{ identities: string[] }>) =>
+  db.selectFrom('report_origins').selectAll().where('owner', '=', VIEWER).where('identity', 'in', $.identities);
+
+async function readOrigins(change: Change, identities: string[]): Promise<Map<string, ReportOrigin>> {
+  const rows = await change.all(originsOf, { identities: identities.map(digest) });
+  return new Map(rows.map((origin) => [origin.identity, origin]));
+}
+
+/** The report that this channel brought under an identity, unless it has been deleted. */
+async function ownReport(change: Change, channel: Channel, origin: ReportOrigin | undefined) {
+  if (origin?.channel !== channelOf(channel)) return undefined;
+  const report = await change.first(reportsById, { ids: [origin.report_id] });
+  return report?.retracted ? undefined : report;
+}
+
+/** Whether the owner has had each of these identities, so that a poll need not fetch their articles again. */
+export async function knownAmong(view: Pick<Change, 'all'>, identities: string[]): Promise<Set<string>> {
+  const known = new Set(
+    (await view.all(originsOf, { identities: identities.map(digest) })).map(({ identity }) => identity),
+  );
+  return new Set(identities.filter((identity) => known.has(digest(identity))));
+}
+
+/** Stores the new among items of distinct identities, and revises the reports of those that were edited. */
+export async function storeVersions(change: Change, channel: Channel, versions: Version[]) {
+  const known = await readOrigins(
+    change,
+    versions.map(({ identity }) => identity),
+  );
+  const originOf = ({ identity, modifiedAt, arrival }: Version, report_id: string): ReportOrigin => ({
+    identity: digest(identity),
+    report_id,
+    channel: channelOf(channel),
+    content: contentOf(arrival),
+    modified_at: modifiedAt ?? null,
+  });
+
+  const fresh = versions.filter(({ identity }) => !known.has(digest(identity)));
+  const ids = await storeReports(
+    change,
+    fresh.map(({ arrival }) => arrival),
+  );
+  const origins = fresh.map((version, index) => originOf(version, ids[index] ?? ''));
+
+  for (const version of versions) {
+    const origin = known.get(digest(version.identity));
+    const isOlder = (version.modifiedAt ?? Infinity) < (origin?.modified_at ?? 0);
+    if (!origin || isOlder || origin.content === contentOf(version.arrival)) continue;
+    const report = await ownReport(change, channel, origin);
+    if (!report) continue;
+    await reviseReport(change, report, version.arrival);
+    origins.push(originOf(version, report.id));
+  }
+  await change.put('report_origins', origins);
+  return { added: fresh.length, updated: origins.length - fresh.length };
+}
+
+/** Erases the report that its publisher has taken back. False if this channel brought none such. */
+export async function withdrawReport(change: Change, channel: Channel, identity: string): Promise<boolean> {
+  const report = await ownReport(change, channel, (await readOrigins(change, [identity])).get(digest(identity)));
+  if (report) await eraseReport(change, report);
+  return report !== undefined;
+}
