@@ -6,7 +6,7 @@ import { createGunzip } from 'node:zlib';
 import type { Command } from 'commander';
 import { readName, requireAccount } from '../features/accounts/accounts.ts';
 import type { Tally } from '../features/sources/import.ts';
-import { found, invalid, messageOf, StoreUnavailable } from '../platform/errors.ts';
+import { invalid, messageOf, StoreUnavailable } from '../platform/errors.ts';
 import { oneOf } from '../platform/http/parameters.ts';
 import { SHARED } from '../platform/store/schema.ts';
 import { oneLine, readHttpUrl } from '../platform/text.ts';
@@ -60,9 +60,9 @@ function progressPrinter(): (tally: Tally) => void {
 async function importFiles(files: string[], options: ChannelOptions, command: Command): Promise<void> {
   for (const file of files) await access(file).catch(() => Promise.reject(invalid(`${file}: there is no such file.`)));
   const { createImporter } = await import('../features/sources/import.ts');
-  const { MODULES } = await import('../features/sources/modules/modules.ts');
+  const { moduleNamed } = await import('../features/sources/modules/modules.ts');
   const { createAnalyser, judgeWith } = await import('../enrichment/analyser.ts');
-  const module = found(MODULES.find(({ name }) => name === (options.module ?? 'upload')));
+  const module = moduleNamed(options.module ?? 'upload');
   const analyser = createAnalyser();
   const skips: string[] = [];
   const failures: string[] = [];

@@ -9,6 +9,7 @@ import { addImportCommand } from './import.ts';
 import { addLibraryCommands } from './library.ts';
 import { addRetryCommand } from './retry.ts';
 import { addServeCommand } from './serve.ts';
+import { addSourceCommands } from './sources.ts';
 
 const program = new Command('watchfloor')
   .description('A self-hosted, multi-tenant threat intelligence API')
@@ -25,6 +26,7 @@ addImportCommand(program);
 addExtractCommand(program);
 addLibraryCommands(program.command('library').description('Fill the threat library'));
 addCurationCommands(program.command('threat-events').description('Curate the shared Threat Events'));
+addSourceCommands(program.command('sources').description('Manage the sources that are polled'));
 addRetryCommand(program);
 
 try {

@@ -4,6 +4,7 @@ import type * as access from './access.ts';
 import type * as intelligence from './intelligence.ts';
 import type * as library from './library.ts';
 import { initial } from './migrations/001-initial.ts';
+import type { Source } from './sources.ts';
 
 type Owned<Row> = Row & { owner: number };
 
@@ -41,6 +42,7 @@ declare module '../platform/store/schema.ts' {
     threat_events: Owned<intelligence.ThreatEvent>;
     curations: Owned<intelligence.Curation>;
     audit_log: Owned<intelligence.AuditEntry>;
+    sources: Owned<Source>;
     facets: Owned<intelligence.Facet>;
     search_terms: Owned<intelligence.SearchTerm>;
     filed_terms: Owned<intelligence.FiledTerms>;
@@ -83,6 +85,7 @@ export const SCHEMA: Schema = {
     audit_log: { key: ['id'] },
     search_terms: { key: ['term', 'opened_at', 'threat_event_id'] },
     filed_terms: { key: ['threat_event_id'] },
+    sources: { key: ['id'] },
     facets: { key: ['facet_id', 'opened_at', 'threat_event_id'] },
   },
 };

@@ -1,8 +1,9 @@
 import type { AddressInfo } from 'node:net';
-import { type Analyser, analyseWithLibrary, createAnalyser } from '../enrichment/analyser.ts';
+import { type Analyser, analyseWithLibrary, createAnalyser, judgeWith } from '../enrichment/analyser.ts';
 import { enrichmentJob } from '../enrichment/pipeline.ts';
 import { libraryRefreshJob } from '../features/library/refresh.ts';
 import { ensureStarter } from '../features/library/starter.ts';
+import { pollingJob } from '../features/sources/schedule.ts';
 import { rematchJob } from '../features/threat-events/rematch.ts';
 import { listeningOrigin } from '../platform/http/origin.ts';
 import { createJobRunner } from '../platform/jobs/runner.ts';
@@ -33,6 +34,7 @@ export async function startService(settings: Settings, log: Log, options: Servic
     store,
     [
       enrichmentJob(store, analyser, clock, log),
+      pollingJob({ store, outbound, clock, judge: judgeWith(analyser, store) }, log),
       rematchJob(store, log),
       libraryRefreshJob({ store, outbound, clock }, settings.libraryMirror, log),
     ],

@@ -98,7 +98,7 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
       return;
     }
     if (versions.has(identity)) count(1, {});
-    versions.set(identity, { identity, modifiedAt, arrival });
+    versions.set(identity, { identity, modifiedAt, version: report.version, arrival });
     characters += arrival.text.length + 100 * (arrival.stated?.indicators?.length ?? 0);
   }
 

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Change } from '../../platform/store/handles.ts';
+import type { Change, View } from '../../platform/store/handles.ts';
 import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
 import type { Micros } from '../../platform/time.ts';
 import type { ReportOrigin } from '../../schema/intelligence.ts';
@@ -11,21 +11,23 @@ import type { Channel } from './arrivals.ts';
 export interface Version {
   identity: string;
   modifiedAt: Micros | undefined;
+  version: string | undefined;
   arrival: Arrival;
 }
 
 /** Neither an identity nor a text is kept in the clear, as an origin outlives its deleted report. */
 export const digest = (text: string) => hash('sha256', text, 'base64url').slice(0, 27);
 
-const contentOf = ({ title, text, stated, tlp }: Arrival) => digest(JSON.stringify([title, text, stated, tlp]));
+const contentOf = ({ version, arrival: { title, text, stated, tlp } }: Version) =>
+  digest(version ?? JSON.stringify([title, text, stated, tlp]));
 
 const channelOf = ({ sourceId, module }: Channel) => sourceId ?? module.name;
 
 const originsOf = (db: Builder, $: Slots<{ identities: string[] }>) =>
   db.selectFrom('report_origins').selectAll().where('owner', '=', VIEWER).where('identity', 'in', $.identities);
 
-async function readOrigins(change: Change, identities: string[]): Promise<Map<string, ReportOrigin>> {
-  const rows = await change.all(originsOf, { identities: identities.map(digest) });
+async function readOrigins(view: View, identities: string[]): Promise<Map<string, ReportOrigin>> {
+  const rows = await view.all(originsOf, { identities: identities.map(digest) });
   return new Map(rows.map((origin) => [origin.identity, origin]));
 }
 
@@ -36,12 +38,10 @@ async function ownReport(change: Change, channel: Channel, origin: ReportOrigin 
   return report?.retracted ? undefined : report;
 }
 
-/** Whether the owner has had each of these identities, so that a poll need not fetch their articles again. */
-export async function knownAmong(view: Pick<Change, 'all'>, identities: string[]): Promise<Set<string>> {
-  const known = new Set(
-    (await view.all(originsOf, { identities: identities.map(digest) })).map(({ identity }) => identity),
-  );
-  return new Set(identities.filter((identity) => known.has(digest(identity))));
+/** Whether storing this version would change anything, so that a poll need not fetch its article again. */
+export async function isNewVersion(view: View, channel: Channel, identity: string, version: string): Promise<boolean> {
+  const origin = (await readOrigins(view, [identity])).get(digest(identity));
+  return !origin || (origin.channel === channelOf(channel) && origin.content !== digest(version));
 }
 
 /** Stores the new among items of distinct identities, and revises the reports of those that were edited. */
@@ -50,12 +50,12 @@ export async function storeVersions(change: Change, channel: Channel, versions: 
     change,
     versions.map(({ identity }) => identity),
   );
-  const originOf = ({ identity, modifiedAt, arrival }: Version, report_id: string): ReportOrigin => ({
-    identity: digest(identity),
+  const originOf = (version: Version, report_id: string): ReportOrigin => ({
+    identity: digest(version.identity),
     report_id,
     channel: channelOf(channel),
-    content: contentOf(arrival),
-    modified_at: modifiedAt ?? null,
+    content: contentOf(version),
+    modified_at: version.modifiedAt ?? null,
   });
 
   const fresh = versions.filter(({ identity }) => !known.has(digest(identity)));
@@ -68,7 +68,7 @@ export async function storeVersions(change: Change, channel: Channel, versions: 
   for (const version of versions) {
     const origin = known.get(digest(version.identity));
     const isOlder = (version.modifiedAt ?? Infinity) < (origin?.modified_at ?? 0);
-    if (!origin || isOlder || origin.content === contentOf(version.arrival)) continue;
+    if (!origin || isOlder || origin.content === contentOf(version)) continue;
     const report = await ownReport(change, channel, origin);
     if (!report) continue;
     await reviseReport(change, report, version.arrival);

@@ -9,6 +9,8 @@ export interface JobKind {
   run(owner: Owner, stopping: AbortSignal): Promise<boolean>;
   /** The owners with work that is due. Retries, and jobs lost in a crash, are made anew from this. */
   due(): Promise<Owner[]>;
+  /** For work that mostly waits: this many run at once, of one owner too, and take no slot from the other kinds. */
+  lanes?: number;
 }
 
 const CONCURRENCY = 4;
@@ -27,7 +29,7 @@ export interface JobRunner {
 /** Owners take turns, one share of work each, so that a long backlog holds up nobody else. */
 export function createJobRunner(store: Store, kinds: JobKind[], log: Log): JobRunner {
   const waiting = new Map<string, Job>();
-  const running = new Map<string, Promise<void>>();
+  const running = new Map<Job, Promise<void>>();
   const timers: NodeJS.Timeout[] = [];
   let filling: Promise<void> = Promise.resolve();
   let fillIsQueued = false;
@@ -36,9 +38,19 @@ export function createJobRunner(store: Store, kinds: JobKind[], log: Log): JobRu
 
   const wait = (job: Job) => waiting.set(`${job.name} ${job.owner}`, job);
 
+  const kindOf = (job: Job) => kinds.find(({ name }) => name === job.name);
+  const inSlots = () => [...running.keys()].filter((job) => !kindOf(job)?.lanes);
+
+  function canStart(job: Job): boolean {
+    const lanes = kindOf(job)?.lanes;
+    const sameKind = [...running.keys()].filter(({ name }) => name === job.name);
+    if (lanes) return sameKind.length < lanes;
+    return inSlots().length < CONCURRENCY && !sameKind.some(({ owner }) => owner === job.owner);
+  }
+
   async function run(job: Job): Promise<void> {
     try {
-      if (await kinds.find(({ name }) => name === job.name)?.run(job.owner, stopping.signal)) wait(job);
+      if (await kindOf(job)?.run(job.owner, stopping.signal)) wait({ ...job });
     } catch (err) {
       log.error({ err, job: job.name }, 'A job failed');
     }
@@ -50,17 +62,17 @@ export function createJobRunner(store: Store, kinds: JobKind[], log: Log): JobRu
       sweepIsDue = false;
       for (const { name, due } of kinds) for (const owner of await due()) wait({ name, owner });
     }
-    while (!stopping.signal.aborted && running.size < CONCURRENCY) {
-      const taken = await store.takeJob();
+    while (!stopping.signal.aborted) {
+      const taken = inSlots().length < CONCURRENCY ? await store.takeJob() : undefined;
       if (taken) wait(taken);
-      const next = [...waiting].find(([key]) => !running.has(key));
+      const next = [...waiting].find(([, job]) => canStart(job));
       if (next) {
         const [key, job] = next;
         waiting.delete(key);
         running.set(
-          key,
+          job,
           run(job).then(() => {
-            running.delete(key);
+            running.delete(job);
             fill();
           }),
         );

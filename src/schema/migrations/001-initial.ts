@@ -84,6 +84,31 @@ export const initial: Migration = ({ table, index }) => {
   table('report_overlays', { id: 'id', detached: 'boolean', updated_at: 'integer' }, ['id'], 'narrow');
   index('report_overlays', ['updated_at']);
 
+  table(
+    'sources',
+    {
+      id: 'id',
+      module: 'text',
+      url: 'text',
+      publisher: 'text?',
+      reliability: 'text?',
+      icon_url: 'text?',
+      headers: 'json',
+      full_text: 'boolean',
+      interval: 'integer',
+      enabled: 'boolean',
+      due_at: 'integer',
+      progress: 'json',
+      failures: 'integer',
+      items: 'integer',
+      last_success_at: 'integer?',
+      last_error: 'text?',
+      last_error_at: 'integer?',
+      created_at: 'integer',
+    },
+    ['id'],
+  );
+
   table('report_texts', { report_id: 'id', hints: 'json', stated: 'json?', text: 'text' }, ['report_id']);
   table(
     'report_origins',

@@ -1,4 +1,8 @@
+import { found } from '../../../platform/errors.ts';
+import type { ModuleName } from '../../../schema/vocabulary.ts';
 import type { Module } from './types.ts';
 import { upload } from './upload.ts';
 
 export const MODULES: Module[] = [upload];
+
+export const moduleNamed = (wanted: ModuleName) => found(MODULES.find(({ name }) => name === wanted));

@@ -18,6 +18,8 @@ export interface CollectedReport {
   publishedAt?: Micros | undefined;
   /** When the publisher last edited it, if it says. An older version never replaces a newer one. */
   modifiedAt?: Micros | undefined;
+  /** What tells an edit from a repeat; by default its title, text and stated facts. */
+  version?: string | undefined;
   /** The publisher, where the item names one. A source's own publisher name comes first. */
   source?: string | undefined;
   iconUrl?: string | undefined;

@@ -1,0 +1,32 @@
+import { Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { Refusal } from '../../platform/errors.ts';
+import type { ModuleName } from '../../schema/vocabulary.ts';
+import { moduleNamed } from './modules/modules.ts';
+import type { Item } from './modules/types.ts';
+
+export interface Fetched {
+  module: ModuleName;
+  name: string;
+  body: Uint8Array;
+  contentType?: string | undefined;
+}
+
+/** A refusal is returned and not thrown, as an error loses its class between threads. */
+export default async function readFetched({
+  module,
+  name,
+  body,
+  contentType,
+}: Fetched): Promise<Item[] | { refusal: string }> {
+  const stream = Readable.from([Buffer.from(body)]);
+  const bytes = body[0] === 0x1f && body[1] === 0x8b ? stream.pipe(createGunzip()) : stream;
+  const items: Item[] = [];
+  try {
+    for await (const item of moduleNamed(module).read({ name, bytes, contentType })) items.push(item);
+    return items;
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: error.message };
+    throw error;
+  }
+}
