@@ -3,6 +3,7 @@ import type { EntityType, FoundEntities, FoundEntity } from '../../analysis/enti
 import { groupBy, unique } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
+import { SHARED } from '../../platform/store/schema.ts';
 import type { Micros } from '../../platform/time.ts';
 import type { Findings, Linked, Report } from '../../schema/intelligence.ts';
 import type { Entity } from '../../schema/library.ts';
@@ -103,5 +104,7 @@ export async function linkEntities(change: Change, report: Report, found: FoundE
 
 export async function unlinkEntities(change: Change, report: Report, findings: Findings): Promise<void> {
   await removeLinks(change, report, findings);
+  // A shared entry stays, since any account's reports may name it.
+  if (change.owner === SHARED) return;
   await eraseUnused(change, entityIdsOf(findings));
 }

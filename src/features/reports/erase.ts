@@ -24,5 +24,9 @@ export async function eraseReport(change: Change, report: Report): Promise<void>
   await change.put('reports', [
     { ...report, ...BLANK, retracted: true, published_at: report.created_at, updated_at: change.stamp() },
   ]);
+  // An overlay would hide the emptied row, and its later stamp, from that account's sync.
+  await change.eachOverlay('report_overlays', [report.id], (own) =>
+    own.run((db) => db.deleteFrom('report_overlays').where('id', '=', report.id)),
+  );
   await withdrawFromThreatEvents(change, report);
 }

@@ -2,7 +2,7 @@ import { cutAtWord } from '../../analysis/text/sentences.ts';
 import { MAX_LENGTHS } from '../../formats/documents/limits.ts';
 import { mayBeShared, restrictingBanner, TLPS, type Tlp } from '../../formats/tlp.ts';
 import { higher } from '../../platform/collections.ts';
-import { invalid } from '../../platform/errors.ts';
+import { Refusal } from '../../platform/errors.ts';
 import { type Owner, SHARED } from '../../platform/store/schema.ts';
 import { cleanText, oneLine, readHttpUrl } from '../../platform/text.ts';
 import type { Reliability } from '../../schema/vocabulary.ts';
@@ -24,9 +24,11 @@ export interface Channel {
   iconUrl?: string | undefined;
 }
 
+export class Restricted extends Refusal {}
+
 export function checkMarking({ owner }: Channel, tlp: Tlp): void {
   if (owner === SHARED && !mayBeShared(tlp))
-    throw invalid(`it is marked ${tlp}, so it cannot be shared. Import it with --account.`);
+    throw new Restricted(400, `it is marked ${tlp}, so it cannot be shared. Import it with --account.`);
 }
 
 /** An upstream's link is no reason to lose its report, so one that cannot be shown is left out. */

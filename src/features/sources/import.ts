@@ -9,7 +9,7 @@ import type { Store } from '../../platform/store/store.ts';
 import type { Clock, Micros } from '../../platform/time.ts';
 import { recordListed, retractValues } from '../iocs/publishers.ts';
 import { identityOf } from '../iocs/sightings.ts';
-import { arrivalOf, type Channel, checkMarking } from './arrivals.ts';
+import { arrivalOf, type Channel, checkMarking, Restricted } from './arrivals.ts';
 import type { CollectedReport, Item } from './modules/types.ts';
 import { digest, storeVersions, type Version, withdrawReport } from './origins.ts';
 
@@ -113,14 +113,16 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
     values.set(key, { indicator, tlp: channel.owner === SHARED ? tlp : 'TLP:RED' });
   }
 
+  async function withdraw(identity: string): Promise<boolean> {
+    if (versions.has(identity)) await flush();
+    return write((change) => withdrawReport(change, channel, identity));
+  }
+
   async function add(item: Item): Promise<void> {
     if ('skipped' in item) throw new Refusal(400, item.skipped);
     if ('report' in item) addReport(item.report);
     else if ('listed' in item) addValue(item.listed, item.tlp);
-    else {
-      await flush();
-      count(1, { withdrawn: Number(await write((change) => withdrawReport(change, channel, item.withdrawn))) });
-    }
+    else count(1, { withdrawn: Number(await withdraw(item.withdrawn)) });
   }
 
   return {
@@ -128,8 +130,10 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
     async take(items: AsyncIterable<Item> | Iterable<Item>): Promise<void> {
       try {
         for await (const item of items) {
-          await add(item).catch((error) => {
+          await add(item).catch(async (error) => {
             if (!(error instanceof Refusal)) throw error;
+            // What was shared before its publisher restricted it must not stay so.
+            if (error instanceof Restricted && 'report' in item) await withdraw(item.report.identity);
             tally.skipped++;
             onSkip(item.place, error.message);
           });
