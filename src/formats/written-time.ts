@@ -61,3 +61,12 @@ export function readWrittenTime(written: string, field: string): Micros {
   if (time === null) throw invalid(`${field} ${quoted(written)} is not a date; write it as YYYY-MM-DD.`);
   return time;
 }
+
+/** For a publisher's date, which is no reason to lose what it dates. */
+export function timeIfReadable(written: string | undefined): Micros | undefined {
+  try {
+    return written ? readWrittenTime(written.trim(), 'date') : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,8 +1,9 @@
 import { found } from '../../../platform/errors.ts';
 import type { ModuleName } from '../../../schema/vocabulary.ts';
+import { rss } from './rss.ts';
 import type { Module } from './types.ts';
 import { upload } from './upload.ts';
 
-export const MODULES: Module[] = [upload];
+export const MODULES: Module[] = [upload, rss];
 
 export const moduleNamed = (wanted: ModuleName) => found(MODULES.find(({ name }) => name === wanted));
