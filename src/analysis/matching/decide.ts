@@ -16,6 +16,7 @@ import {
   subjectOf,
 } from './evidence.ts';
 import { listedVictim } from './listings.ts';
+import { areOnlyWordedAlike, compareIncidentNumbers } from './notes.ts';
 import { fillOneTemplate, signalsOf } from './signals.ts';
 import { LONGEST_REACH } from './terms.ts';
 
@@ -99,7 +100,11 @@ export function compare(card: Card, candidates: Candidate[]): Comparison[] {
     }
     const stories = members.filter((member) => member.card.form === 'story');
     if (card.form !== 'story' || stories.length === 0 || haveOtherFlaws([report], stories)) return [];
+    const numbers = compareIncidentNumbers(report, stories);
+    if (numbers.same.length > 0)
+      return { ...found, settled: 1, reasons: () => naming('Same incident number', numbers.same) };
     if (shareInfrastructure(report, stories, evidence)) return { ...found, settled: NEAR_CERTAIN };
+    if (numbers.differ || areOnlyWordedAlike(report, stories, evidence)) return [];
     if (evidence.indicators === 0 && areFlawAndCampaign([report], stories)) return [];
     if (evidence.victims.length === 0 && stories.every((story) => fillOneTemplate(report, story))) return [];
     return { ...found, signals: signalsOf(report, stories, evidence) };

@@ -10,6 +10,7 @@ import type { ReportText } from '../report-text.ts';
 import { cutAtWord } from '../text/sentences.ts';
 import { tokenize } from '../text/tokens.ts';
 import { readListing, tellsOfSeveral } from './forms.ts';
+import { incidentNumbersIn } from './incident-numbers.ts';
 import { type Organisation, organisationOf } from './organisations.ts';
 import { stemOfToken, type Word, wordsOf } from './words.ts';
 
@@ -26,12 +27,19 @@ export interface Signature {
   /** The title's words as written, with no indicator value among them. */
   spellings: [stem: string, spelling: string][];
   words: Word[];
+  /** The stems of its words that are neither English nor well-known names. */
+  coined: string[];
+  /** Short and published nowhere, as an analyst's note or an alert is. */
+  isNote: boolean;
+  incidentNumbers: string[];
   victims: Organisation[];
   cves: string[];
   actors: string[];
   malware: string[];
   /** Digests of its malicious indicators. */
   indicators: string[];
+  /** Digests of a few of its indicators, malicious or only in doubt. */
+  observables: string[];
   /** Digests of its own address, and of those that it links to. */
   address: string | null;
   links: string[];
@@ -46,6 +54,8 @@ export interface Found {
 
 const MAX_NAMES = 12;
 const MAX_INDICATORS = 200;
+const MAX_OBSERVABLES = 20;
+const LONGEST_NOTE = 1500;
 const MAX_LINKS = 20;
 const LONGEST_TITLE = 200;
 const PLACEHOLDER = /\[\w+\]/g;
@@ -70,6 +80,11 @@ export function signatureOf(report: ReportText, { reading, profile, entities, in
   const words = wordsOf(reading, publisher);
   const isActorInTitle = ({ type, mentions }: FoundEntity) =>
     type === 'threat-actor' && mentions.some((spelling) => reading.title.text.includes(spelling));
+  const digestsOf = (isWanted: (indicator: Indicator) => boolean) =>
+    indicators
+      .filter(isWanted)
+      .map(({ value }) => digest(value))
+      .sort();
   const listing = readListing(report);
   return {
     fingerprint: digest(`${report.title}\n${report.text}`.trim(), 22),
@@ -79,15 +94,16 @@ export function signatureOf(report: ReportText, { reading, profile, entities, in
     publisher,
     spellings: spellingsIn(reading.title.text),
     words,
+    coined: words.flatMap(({ stem, priorShare }) => (priorShare === 0 && stem.length > 3 ? stem : [])),
+    isNote: !report.url && report.text.length <= LONGEST_NOTE,
+    incidentNumbers: incidentNumbersIn(`${reading.title.text}\n${report.text.slice(0, LONGEST_NOTE)}`),
     victims: (listing ? [listing.victim] : profile.victims.map(({ name }) => name)).map(organisationOf),
     cves: named('vulnerability'),
     actors: listing ? uniqueBy([listing.gang, ...named('threat-actor')], nameKey) : named('threat-actor'),
     malware: named('malware'),
     // The lowest digests are kept, so that two long lists keep the same values.
-    indicators: indicators
-      .flatMap(({ verdict, value }) => (verdict === 'MALICIOUS' ? digest(value) : []))
-      .sort()
-      .slice(0, MAX_INDICATORS),
+    indicators: digestsOf(({ verdict }) => verdict === 'MALICIOUS').slice(0, MAX_INDICATORS),
+    observables: digestsOf(({ verdict }) => verdict !== 'BENIGN').slice(0, MAX_OBSERVABLES),
     address: linksIn(report.url ?? '')[0] ?? null,
     links: linksIn(report.text.slice(0, LINK_SEARCH)).slice(0, MAX_LINKS),
   };

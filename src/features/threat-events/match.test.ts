@@ -154,3 +154,28 @@ test('occurrences that a person has judged are not merged away, and a rejected o
   const { threat_event_id } = await account.ingest({ ...northmoor, ...later });
   expect([...events, null]).not.toContain(threat_event_id);
 });
+
+const note = (title: string, text: string, more = {}) => ({ title, text, source: undefined, ...more });
+const login = (address: string, more = {}) => note('Suspicious login', `Login from ${address} to VPN.`, more);
+const invoice = note('Phishing email reported by sales', 'A user reported a phishing email with a fake invoice.');
+const cv = note('Phishing email reported by HR', 'A user reported a phishing email with a fake CV.');
+const flagged = (address: string) => note('Zentrovia sign-in alert', `Zentrovia flagged a sign-in from ${address}.`);
+
+test.each([
+  ['other addresses', login('45.33.12.9'), login('91.200.14.77')],
+  ['other addresses and sources', login('45.33.12.9', { source: 'SIEM' }), login('91.200.14.77', { source: 'Desk' })],
+  ['other addresses and one product', flagged('45.33.12.9'), flagged('91.200.14.77')],
+  ['only ordinary words in common', invoice, cv],
+  ['only ordinary words in common, from two desks', { ...invoice, source: 'Sales' }, { ...cv, source: 'HR' }],
+  ['other incident numbers', note('Zentrovia outage', 'See INC-1042.'), note('Zentrovia outage', 'See INC-1043.')],
+])('notes in like wording with %s stay apart', async (_, first, second) => {
+  expect(await groupsOf(first, second)).toEqual([0, 1]);
+});
+
+test.each([
+  ['address', login('45.33.12.9'), note('Account locked', 'We reset the password after the login from 45.33.12.9.')],
+  ['incident number', note('INC-1042: lost laptop', 'Left on a train.'), note('Device wiped', 'Closing ticket #1042.')],
+  ['victim', { ...northmoor, source: undefined }, note('Update', 'Northmoor Clinics confirmed a cyberattack.')],
+])("a note's follow-up with the same %s joins it", async (_, first, second) => {
+  expect(await groupsOf(first, login('91.200.14.77'), { ...second, published_at: '2026-03-04' })).toEqual([0, 1, 0]);
+});
