@@ -55,7 +55,7 @@ function link(typed: string | null | undefined): string | null {
   return /^https?:\/\/[\w.~:/?#[\]@!$&'()*+,;=%-]+$/i.test(written) ? written : url.href;
 }
 
-const isPlausible = (time: Micros) => time >= 0 && time < YEAR_2200;
+export const isPlausible = (time: Micros) => time >= 0 && time < YEAR_2200;
 
 /** All that is said about a report beside its text. */
 export function readParticulars(submitted: Submitted, publishedAt: Micros | null) {

@@ -7,7 +7,7 @@ import { type Owner, SHARED } from '../../platform/store/schema.ts';
 import { cleanText, oneLine, readHttpUrl } from '../../platform/text.ts';
 import type { Reliability } from '../../schema/vocabulary.ts';
 import type { Arrival } from '../reports/intake.ts';
-import { readSubmission } from '../reports/submission.ts';
+import { isPlausible, readSubmission } from '../reports/submission.ts';
 import type { CollectedReport, Module } from './modules/types.ts';
 
 /** Where items come from and whose they become: a polled source, or one run of the import command. */
@@ -49,7 +49,7 @@ export function arrivalOf(channel: Channel, report: CollectedReport): Arrival {
   const title = cutAtWord(oneLine(report.title), MAX_LENGTHS.title);
   const submission = readSubmission(
     { title, text: report.text.trim() ? report.text : title, url },
-    report.publishedAt ?? null,
+    isPlausible(report.publishedAt ?? -1) ? (report.publishedAt ?? null) : null,
   );
   const tlp = higher(TLPS, report.tlp ?? 'TLP:CLEAR', restrictingBanner(`${title}\n${submission.text}`) ?? 'TLP:CLEAR');
   checkMarking(channel, tlp);

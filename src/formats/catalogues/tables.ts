@@ -40,10 +40,12 @@ export function findTable(opening: string) {
   return undefined;
 }
 
-export async function* readTable(
-  text: AsyncIterable<string>,
-  { columns, read, delimiter, headings, headerLine }: NonNullable<ReturnType<typeof findTable>>,
-): AsyncGenerator<CataloguePart> {
+type Table = NonNullable<ReturnType<typeof findTable>>;
+
+export async function* rowsOf(
+  text: AsyncIterable<string> | string[],
+  { columns, delimiter, headings, headerLine }: Table,
+): AsyncGenerator<{ place: string; fields: Fields; fault: string | false }> {
   const positions = columns.map((column) => [column, headings.indexOf(columnKey(column))] as const);
   const parser = parse({
     delimiter,
@@ -54,19 +56,28 @@ export async function* readTable(
     trim: true,
     max_record_size: MAX_ROW,
   });
-  let rows: Row[] = [];
   let number = headerLine;
   for await (const cells of pipeline(text, parser, () => {}) as AsyncIterable<string[]>) {
     const place = `row ${++number}`;
     if (!cells.some(Boolean)) continue;
-    if (positions.some(([, at]) => at >= cells.length) || cells.slice(headings.length).some(Boolean)) {
-      throw invalid(`${place} has ${cells.length} cells, but the header has ${headings.length}.`);
-    }
-    rows.push([Object.fromEntries(positions.map(([column, at]) => [column, cells[at]])), place]);
+    const isRagged = positions.some(([, at]) => at >= cells.length) || cells.slice(headings.length).some(Boolean);
+    yield {
+      place,
+      fields: Object.fromEntries(positions.map(([column, at]) => [column, cells[at]])),
+      fault: isRagged && `has ${cells.length} cells, but the header has ${headings.length}.`,
+    };
+  }
+}
+
+export async function* readTable(text: AsyncIterable<string>, table: Table): AsyncGenerator<CataloguePart> {
+  let rows: Row[] = [];
+  for await (const { place, fields, fault } of rowsOf(text, table)) {
+    if (fault) throw invalid(`${place} ${fault}`);
+    rows.push([fields, place]);
     if (rows.length === ROWS_AT_ONCE) {
-      yield read(rows);
+      yield table.read(rows);
       rows = [];
     }
   }
-  yield read(rows);
+  yield table.read(rows);
 }

@@ -10,6 +10,8 @@ import type { CollectedReport, Item } from './types.ts';
 const TRACKING = /^(?:utm_|mc_|mtm_|pk_|_hs|hsa_)|^(?:(?:fb|g|d|ms|y)clid|mkt_tok|igshid|cmpid|ncid|_ga|_gl)$/i;
 /** A lone `<svg>` in a headline is its subject, not its markup. */
 const MARKUP = /<\/[a-z]|<[a-z][^<>=]{0,200}=|<(?:p|br|li) ?\/?>/i;
+/** Such a title would make one publisher of many, so the host stands in for it. */
+const NAMES_NOBODY = /^(?:blog|news|research|posts|articles|advisories|rss|feed|rss feed)$/i;
 const TITLE_FROM_TEXT = 120;
 
 export function plainText({ value = '', type }: Written = {}): string {
@@ -49,7 +51,7 @@ export function* feedItems(text: string, name: string, kind: string): Generator<
   const fetchedFrom = readHttpUrl(name)?.href;
   const home = resolved(feed.home, fetchedFrom);
   const base = resolved(feed.base, fetchedFrom ?? home) ?? home ?? fetchedFrom;
-  const publisher = { source: plainText(feed.title), iconUrl: resolved(feed.image, base) };
+  const publisher = { source: plainText(feed.title).replace(NAMES_NOBODY, ''), iconUrl: resolved(feed.image, base) };
   const site = home ? addressOf(home) : fetchedFrom ? addressOf(fetchedFrom) : publisher.source;
 
   const read = [];

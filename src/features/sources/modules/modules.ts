@@ -1,9 +1,12 @@
 import { found } from '../../../platform/errors.ts';
 import type { ModuleName } from '../../../schema/vocabulary.ts';
+import { csaf } from './csaf.ts';
+import { darkweb } from './darkweb.ts';
+import { kev } from './kev.ts';
 import { rss } from './rss.ts';
 import type { Module } from './types.ts';
 import { upload } from './upload.ts';
 
-export const MODULES: Module[] = [upload, rss];
+export const MODULES: Module[] = [upload, rss, darkweb, csaf, kev];
 
 export const moduleNamed = (wanted: ModuleName) => found(MODULES.find(({ name }) => name === wanted));

@@ -1,3 +1,5 @@
+import { type Fields, fieldsOf } from '../../../formats/catalogues/fields.ts';
+import { invalid, messageOf } from '../../../platform/errors.ts';
 import { MEGABYTE, tooLarge } from '../../../platform/sizes.ts';
 import type { Payload } from './types.ts';
 
@@ -14,4 +16,12 @@ export async function payloadText({ bytes, contentType }: Payload): Promise<stri
     chunks.push(chunk);
   }
   return decodeText(Buffer.concat(chunks), contentType);
+}
+
+export function parseDocument(json: string): Fields {
+  try {
+    return fieldsOf(JSON.parse(json));
+  } catch (error) {
+    throw invalid(`it is not valid JSON (${messageOf(error)}).`);
+  }
 }
