@@ -86,6 +86,7 @@ export function startPoll(
         cursor: progress.cursor,
         now: clock(),
         fetch,
+        request: (address, headers) => get(address, { headers }),
         take,
         advance: (cursor) => saveProgress({ cursor }),
       });

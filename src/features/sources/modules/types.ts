@@ -56,6 +56,8 @@ export interface Upstream {
   now: Micros;
   /** Credentials go only to the source's own origin. Throws unless the answer is 2xx. */
   fetch(url: string, headers?: Record<string, string>): Promise<Buffer>;
+  /** As `fetch`, where the answer's headers matter too. */
+  request(url: string, headers?: Record<string, string>): Promise<{ body: Buffer; headers: Record<string, unknown> }>;
   /** Hands a body to the module's `read` and stores its items. */
   take(name: string, body: Buffer): Promise<void>;
   /** Saves how far the poll has come. Call it only after the `take` of all that it covers. */
