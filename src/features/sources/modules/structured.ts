@@ -1,4 +1,4 @@
-import { buffer } from 'node:stream/consumers';
+import { readNetwork } from '../../../analysis/indicators/addresses.ts';
 import { fitsIndex, KINDS } from '../../../analysis/indicators/kinds.ts';
 import { refang } from '../../../analysis/indicators/refang.ts';
 import type { IocKind, Observable } from '../../../analysis/indicators/types.ts';
@@ -7,14 +7,11 @@ import { readTlp, TLPS, type Tlp } from '../../../formats/tlp.ts';
 import { readWrittenTime } from '../../../formats/written-time.ts';
 import { higher } from '../../../platform/collections.ts';
 import { invalid, messageOf, Refusal } from '../../../platform/errors.ts';
-import { MEGABYTE } from '../../../platform/sizes.ts';
 import type { Micros } from '../../../platform/time.ts';
+import { payloadText } from './payload-text.ts';
 import type { Payload } from './types.ts';
 
-const MAX_MEGABYTES = 200;
-
-export function parseJson(body: Buffer): unknown {
-  const text = decodeText(body);
+function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -22,16 +19,8 @@ export function parseJson(body: Buffer): unknown {
   }
 }
 
-async function* limited(bytes: Payload['bytes']) {
-  let size = 0;
-  for await (const chunk of bytes) {
-    size += chunk.length;
-    if (size > MAX_MEGABYTES * MEGABYTE) throw invalid(`It is larger than the limit of ${MAX_MEGABYTES} MB.`);
-    yield chunk;
-  }
-}
-
-export const readJson = async ({ bytes }: Payload) => parseJson(await buffer(limited(bytes)));
+export const parseJson = (body: Buffer) => parse(decodeText(body));
+export const readJson = async (payload: Payload) => parse(await payloadText(payload));
 
 /** A date that cannot be read is no reason to lose what it dates. */
 export function timeOf(written: unknown): Micros | undefined {
@@ -54,6 +43,8 @@ export function tlpOfLabel(label: string): Tlp {
 /** The value as the first of these kinds that it fits, or else as `other`. */
 export function observableOf(written: string, kinds: readonly IocKind[]): Observable | undefined {
   if (!fitsIndex(written)) return undefined;
+  const network = kinds.includes('cidr') && readNetwork(refang(written).trim());
+  if (network) return network;
   for (const kind of [...kinds, 'other'] as const) {
     const value = KINDS[kind].normalise(kind === 'other' || kind === 'filename' ? written : refang(written).trim());
     if (value && fitsIndex(value)) return { kind, value };

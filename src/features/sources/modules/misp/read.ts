@@ -20,7 +20,7 @@ const DISTRIBUTIONS = new Map<string, Tlp>([
 
 const GALAXIES: [RegExp, Hint['type']][] = [
   [/attack-pattern$/, 'technique'],
-  [/(threat-actor|intrusion-set|activity-group)$/],
+  [/(threat-actor|intrusion-set|activity-group)$/, 'threat-actor'],
   [/^mitre-.*tool$/, 'malware'],
   [/(^|-)(malware|malpedia|ransomware|rat|botnet|banker|backdoor|stealer|tool|android|exploit-kit)$/, 'malware'],
 ];

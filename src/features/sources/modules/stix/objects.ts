@@ -18,8 +18,8 @@ export const STANDARD_MARKINGS = new Map<string, Tlp>([
 ]);
 
 const ENTITY_TYPES = new Map<unknown, Hint['type']>([
-  ['threat-actor'],
-  ['intrusion-set'],
+  ['threat-actor', 'threat-actor'],
+  ['intrusion-set', 'threat-actor'],
   ['malware', 'malware'],
   ['tool', 'malware'],
   ['vulnerability', 'vulnerability'],
