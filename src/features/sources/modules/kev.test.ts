@@ -27,3 +27,10 @@ test('each entry is a report of its own flaw, the same from JSON and from CSV', 
   expect(JSON.stringify(events[0])).toMatch(/exploited-vulnerability/);
   expect(JSON.stringify(await reader.all('/events/'))).toContain('2025-03-04T00:00:00');
 });
+
+test('an entry whose date a spreadsheet has mangled is skipped, with the cause', async () => {
+  const service = await freshService();
+  const mangled = { ...entry('CVE-2025-1001'), dateAdded: '45720' };
+  const outcome = await service.importAs(kev, [Object.keys(mangled), Object.values(mangled)].join('\n'));
+  expect(outcome).toMatchObject({ imported: 0, skips: [expect.stringContaining('dateAdded')] });
+});

@@ -10,6 +10,9 @@ const NOT_KEV = "it is not CISA's catalogue of known exploited vulnerabilities, 
 function itemOf(entry: Fields, place: string): Item {
   const cve = readCve(lineOf(entry.cveID));
   if (!cve) return { place, skipped: 'its cveID is not a CVE id.' };
+  const publishedAt = timeIfReadable(lineOf(entry.dateAdded));
+  // Undated, a flaw added years ago would be today's news.
+  if (!publishedAt) return { place, skipped: 'its dateAdded is not a clear date; write it as YYYY-MM-DD.' };
   const product = lineOf(`${lineOf(entry.vendorProject)} ${lineOf(entry.product)}`);
   const labelled = (label: string, value: unknown) => lineOf(value) && `${label}: ${lineOf(value)}`;
   const paragraphs = [
@@ -29,7 +32,7 @@ function itemOf(entry: Fields, place: string): Item {
       text: paragraphs.filter(Boolean).join('\n\n'),
       url: `https://www.cisa.gov/known-exploited-vulnerabilities-catalog?search_api_fulltext=${cve}`,
       source: 'CISA',
-      publishedAt: timeIfReadable(lineOf(entry.dateAdded)),
+      publishedAt,
       stated: {
         entities: [{ type: 'vulnerability', name: cve }],
         // An entry names the flaws that it is chained with, or must not be mistaken for.
