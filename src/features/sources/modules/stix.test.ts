@@ -105,3 +105,10 @@ test('a collection is read across pages and polls, down to a revocation that com
   expect(requests[3]?.url).toBe('/api/collections/c/objects/?added_after=3');
   expect(await poll(domain('a', { revoked: true }))).toEqual([false, true]);
 });
+
+test("ATT&CK's copyright marking restricts nothing, though a bundle leaves it undefined", async () => {
+  const service = await freshService();
+  const marks = { object_marking_refs: ['marking-definition--fa42a846-8d90-4e51-bc29-71d5b4802168'] };
+  const technique = object('attack-pattern', 'T1566', marks);
+  expect(await service.importAs(stix, bundle(report('one', [technique.id]), technique))).toMatchObject({ imported: 1 });
+});

@@ -15,6 +15,8 @@ export const STANDARD_MARKINGS = new Map<string, Tlp>([
   ['marking-definition--bab4a63c-aed9-4cf5-a766-dfca5abac2bb', 'TLP:GREEN'],
   ['marking-definition--55d920b0-5e8b-4f79-9ee9-91f868d9b421', 'TLP:AMBER'],
   ['marking-definition--e828b379-4e03-4974-9ac4-e53a884c97c1', 'TLP:RED'],
+  // ATT&CK's copyright notice, which comes along with every technique copied from it.
+  ['marking-definition--fa42a846-8d90-4e51-bc29-71d5b4802168', 'TLP:CLEAR'],
 ]);
 
 const ENTITY_TYPES = new Map<unknown, Hint['type']>([
