@@ -1,5 +1,5 @@
 import { inTitle, mentions, type Subject } from './evidence.ts';
-import { isSameOrganisation } from './organisations.ts';
+import { hostOf, isSameOrganisation } from './organisations.ts';
 
 /**
  * The victim that a leak-site post shares with another report. A post has no wording to compare, and may precede
@@ -10,8 +10,11 @@ export function listedVictim(a: Subject, b: Subject): string | undefined {
   const [victim] = listing.victims;
   if (listing.card.form !== 'listing' || !victim) return undefined;
   const sameGang = [...listing.threats].some((name) => other.threats.has(name));
-  // Among thousands of posts, "Contoso Dental" and "Contoso" are two companies.
-  if (other.card.form === 'listing') return sameGang && other.victims[0]?.key === victim.key ? victim.name : undefined;
+  // Among thousands of posts, "Contoso Dental" and "Contoso" are two companies, as are contoso.de and contoso.com.
+  if (other.card.form === 'listing') {
+    const hosts = new Set([victim, ...other.victims].flatMap(({ name }) => hostOf(name) ?? []));
+    return sameGang && other.victims[0]?.key === victim.key && hosts.size < 2 ? victim.name : undefined;
+  }
 
   const isIncident = other.card.eventClass === 'security-incident' || other.card.eventClass === 'data-exposure';
   if (other.victims.some(({ key }) => key === victim.key)) return victim.name;

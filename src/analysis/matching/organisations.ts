@@ -1,3 +1,4 @@
+import { getDomainWithoutSuffix } from 'tldts';
 import { nameKey } from '../entities/name-key.ts';
 import { kindOfWord } from '../entities/words.ts';
 import { isSameName } from '../profile/victims.ts';
@@ -8,12 +9,15 @@ import { stemOfToken } from './words.ts';
 
 const LEGAL_FORMS = new Set(data.legalForms.split(' '));
 const LONGEST_KEY = 100;
-const HOST = /^(?:https?:\/\/)?(?:www\.)?([\w-]+)(?:\.[a-z]{2,12}){1,2}\/?$/i;
+const HOST = /^(?:https?:\/\/)?(?:www\.)?((?:[\w-]+\.){1,5}[a-z]{2,12})\/?$/i;
 const ASIDE = /\[[^\]]*\]|\([^)]*\)/g;
+
+export const hostOf = (name: string) => HOST.exec(name)?.[1]?.toLowerCase();
 
 /** Without legal form, asides or domain ending: "Contoso, Inc." and "www.contoso.com" are both "Contoso". */
 function coreOf(name: string) {
-  const words = tokenize(HOST.exec(name)?.[1] ?? name.replace(ASIDE, ' ')).filter(({ isWord }) => isWord);
+  const label = getDomainWithoutSuffix(HOST.exec(name)?.[1] ?? '');
+  const words = tokenize(label ?? name.replace(ASIDE, ' ')).filter(({ isWord }) => isWord);
   const core = words.filter(({ key }) => !LEGAL_FORMS.has(nameKey(key)));
   return core.length > 0 ? core : words;
 }

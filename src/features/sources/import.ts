@@ -1,7 +1,7 @@
 import type { JudgedIndicator, StatedIndicator } from '../../analysis/stated.ts';
 import type { Tlp } from '../../formats/tlp.ts';
 import { groupBy } from '../../platform/collections.ts';
-import { Refusal } from '../../platform/errors.ts';
+import { found, Refusal } from '../../platform/errors.ts';
 import { inTurn } from '../../platform/store/batches.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import { SHARED } from '../../platform/store/schema.ts';
@@ -43,7 +43,7 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
   // Within a run the first of an identity wins, unless a later one is newer. Otherwise every run would find edits.
   const seen = new Map<string, Micros>();
   let versions = new Map<string, Version>();
-  let values = new Map<string, { indicator: StatedIndicator; tlp: Tlp }>();
+  let values = new Map<string, { indicator: StatedIndicator; tlp: Tlp; source: string }>();
   let characters = 0;
 
   const write = <T>(work: (change: Change) => Promise<T>) => inTurn(store, channel.owner, work);
@@ -62,11 +62,9 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
     [versions, values, characters] = [new Map(), new Map(), 0];
     if (reports.length > 0) count(reports.length, await write((change) => storeVersions(change, channel, reports)));
 
-    const publisher = {
-      source: channel.publisher ?? channel.fallbackPublisher ?? 'Unknown',
-      module: channel.module.name,
-    };
-    for (const [tlp, group] of groupBy(listed, (value) => value.tlp)) {
+    for (const group of groupBy(listed, ({ tlp, source }) => `${tlp} ${source}`).values()) {
+      const { tlp, source } = found(group[0]);
+      const publisher = { source, module: channel.module.name };
       const stated = group.map(({ indicator }) => indicator);
       const judged = await judge(stated);
       const outcome = await write(async (change) => ({
@@ -102,15 +100,16 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
     characters += arrival.text.length + 100 * (arrival.stated?.indicators?.length ?? 0);
   }
 
-  function addValue(indicator: StatedIndicator, tlp: Tlp = 'TLP:CLEAR'): void {
+  function addValue(indicator: StatedIndicator, tlp: Tlp = 'TLP:CLEAR', named?: string): void {
     checkMarking(channel, tlp);
-    const key = identityOf(indicator);
+    const source = channel.publisher ?? named ?? channel.fallbackPublisher ?? 'Unknown';
+    const key = `${source} ${identityOf(indicator)}`;
     if (!isNews(key, indicator.retracted ? Infinity : indicator.seenAt)) {
       count(1, {});
       return;
     }
     if (values.has(key)) count(1, {});
-    values.set(key, { indicator, tlp: channel.owner === SHARED ? tlp : 'TLP:RED' });
+    values.set(key, { indicator, source, tlp: channel.owner === SHARED ? tlp : 'TLP:RED' });
   }
 
   async function withdraw(identity: string): Promise<boolean> {
@@ -121,7 +120,7 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
   async function add(item: Item): Promise<void> {
     if ('skipped' in item) throw new Refusal(400, item.skipped);
     if ('report' in item) addReport(item.report);
-    else if ('listed' in item) addValue(item.listed, item.tlp);
+    else if ('listed' in item) addValue(item.listed, item.tlp, item.source);
     else count(1, { withdrawn: Number(await withdraw(item.withdrawn)) });
   }
 

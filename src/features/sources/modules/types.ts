@@ -32,7 +32,7 @@ export interface CollectedReport {
 export type Item = { place: string } & (
   | { report: CollectedReport }
   /** A value of a list, which becomes an IOC with no report and no Threat Event. */
-  | { listed: StatedIndicator; tlp?: Tlp | undefined }
+  | { listed: StatedIndicator; tlp?: Tlp | undefined; source?: string | undefined }
   /** The identity of a report that its publisher has taken back. */
   | { withdrawn: string }
   /** The reason, as the end of a sentence: "it has no title." */
