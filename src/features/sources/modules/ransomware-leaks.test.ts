@@ -24,15 +24,13 @@ test('a post is a grade B report titled after group and company, whose module is
   const { service, reader, reports } = await imported(posts);
   expect(await reader.read(`/events/${reports[0].id}/`)).toMatchObject({
     title: 'nightjar: Harrow & Finch',
-    module: 'ransomware.leaks',
-    reliability: 'B',
-    report_type: 'leak_site_post',
+    event: { module: 'ransomware.leaks', reliability: 'B', report_type: 'leak_site_post' },
   });
   expect(ransomwareLeaks.route).toBe('ransomware-leaks');
   expect(await reader.read(`/threat-events/${reports[0].threat_event_id}/`)).toMatchObject({
     event_type: 'ransomware',
     victims: [{ name: 'Harrow & Finch' }],
-    threat_actors: [{ name: 'nightjar' }],
+    actors: [{ name: 'nightjar' }],
   });
   expect(await reader.all('/iocs/')).toEqual([]);
   expect(await service.importAs(ransomwareLeaks, JSON.stringify(posts))).toMatchObject({ imported: 0, duplicates: 1 });
