@@ -88,6 +88,9 @@ export interface ReportOrigin {
   report_id: string;
   /** The source's id, or for an import the module's name. */
   channel: string;
+  /** The feed that it was read from, and its id there. */
+  feed: string | null;
+  entry: string | null;
   content: string;
   modified_at: Micros | null;
 }

@@ -89,14 +89,14 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
   }
 
   function addReport(report: CollectedReport): void {
-    const { identity, modifiedAt } = report;
+    const { identity, modifiedAt, version, entry } = report;
     const arrival = arrivalOf(channel, report);
     if (!isNews(digest(identity), modifiedAt)) {
       count(1, {});
       return;
     }
     if (versions.has(identity)) count(1, {});
-    versions.set(identity, { identity, modifiedAt, version: report.version, arrival });
+    versions.set(identity, { identity, modifiedAt, version, entry, arrival });
     characters += arrival.text.length + 100 * (arrival.stated?.indicators?.length ?? 0);
   }
 

@@ -1,19 +1,14 @@
 import { hash } from 'node:crypto';
 import type { Change, View } from '../../platform/store/handles.ts';
 import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
-import type { Micros } from '../../platform/time.ts';
 import type { ReportOrigin } from '../../schema/intelligence.ts';
 import { eraseReport } from '../reports/erase.ts';
 import { type Arrival, reviseReport, storeReports } from '../reports/intake.ts';
 import { reportsById } from '../reports/queue.ts';
 import type { Channel } from './arrivals.ts';
+import type { CollectedReport } from './modules/types.ts';
 
-export interface Version {
-  identity: string;
-  modifiedAt: Micros | undefined;
-  version: string | undefined;
-  arrival: Arrival;
-}
+export type Version = Pick<CollectedReport, 'identity' | 'modifiedAt' | 'version' | 'entry'> & { arrival: Arrival };
 
 /** Neither an identity nor a text is kept in the clear, as an origin outlives its deleted report. */
 export const digest = (text: string) => hash('sha256', text, 'base64url').slice(0, 27);
@@ -44,16 +39,29 @@ export async function isNewVersion(view: View, channel: Channel, identity: strin
   return !origin || (origin.channel === channelOf(channel) && origin.content !== digest(version));
 }
 
+const identitiesOf = ({ identity, entry }: Version) => (entry ? [entry.link, `${entry.link} ${entry.id}`] : [identity]);
+
+/** Another id and other content under a known link make another item, and no edit. An item keeps the identity it first had. */
+function identityOf(version: Version, known: Map<string, ReportOrigin>): string {
+  const { identity, entry } = version;
+  const [link = identity, own] = identitiesOf(version);
+  if (!entry || !own) return identity;
+  if (known.has(digest(own))) return own;
+  const first = known.get(digest(link));
+  if (first?.feed !== digest(entry.feed)) return identity;
+  return first.entry === digest(entry.id) || first.content === contentOf(version) ? link : own;
+}
+
 /** Stores the new among items of distinct identities, and revises the reports of those that were edited. */
-export async function storeVersions(change: Change, channel: Channel, versions: Version[]) {
-  const known = await readOrigins(
-    change,
-    versions.map(({ identity }) => identity),
-  );
+export async function storeVersions(change: Change, channel: Channel, arrived: Version[]) {
+  const known = await readOrigins(change, arrived.flatMap(identitiesOf));
+  const versions = arrived.map((version) => ({ ...version, identity: identityOf(version, known) }));
   const originOf = (version: Version, report_id: string): ReportOrigin => ({
     identity: digest(version.identity),
     report_id,
     channel: channelOf(channel),
+    feed: version.entry ? digest(version.entry.feed) : null,
+    entry: version.entry ? digest(version.entry.id) : null,
     content: contentOf(version),
     modified_at: version.modifiedAt ?? null,
   });

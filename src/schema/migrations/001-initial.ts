@@ -112,7 +112,15 @@ export const initial: Migration = ({ table, index }) => {
   table('report_texts', { report_id: 'id', hints: 'json', stated: 'json?', text: 'text' }, ['report_id']);
   table(
     'report_origins',
-    { identity: 'text', report_id: 'id', channel: 'text', content: 'text', modified_at: 'integer?' },
+    {
+      identity: 'text',
+      report_id: 'id',
+      channel: 'text',
+      feed: 'text?',
+      entry: 'text?',
+      content: 'text',
+      modified_at: 'integer?',
+    },
     ['identity'],
     'narrow',
   );

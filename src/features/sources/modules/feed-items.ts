@@ -60,7 +60,7 @@ export function* feedItems(text: string, name: string, kind: string): Generator<
     try {
       const report = reportOf(entry, base);
       const own = entry.guid ?? JSON.stringify([report.title, report.text, report.publishedAt]);
-      read.push({ place, report, own, address: report.url ? addressOf(report.url) : site });
+      read.push({ place, report, own, guid: entry.guid, address: report.url ? addressOf(report.url) : site });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       yield { place, skipped: error.message };
@@ -69,10 +69,12 @@ export function* feedItems(text: string, name: string, kind: string): Generator<
 
   for (const [address, sharers] of groupBy(read, (item) => item.address)) {
     const namesOneArticle = address !== site && new Set(sharers.map(({ own }) => own)).size === 1;
-    for (const { place, report, own } of sharers) {
-      const identity = namesOneArticle ? `${kind} ${address}` : `${kind} ${address} ${own}`;
+    for (const { place, report, own, guid } of sharers) {
+      const link = `${kind} ${address}`;
+      const identity = namesOneArticle ? link : `${link} ${own}`;
+      const entry = guid ? { feed: site, id: guid, link } : undefined;
       yield report.title
-        ? { place, report: { ...report, ...publisher, identity } }
+        ? { place, report: { ...report, ...publisher, identity, entry } }
         : { place, skipped: 'it has no title, text or link.' };
     }
   }

@@ -47,6 +47,17 @@ test('items that share a link or have none are all kept, once', async () => {
   expect(await service.importAs(rss, items)).toMatchObject({ imported: 0, updated: 0, duplicates: 5 });
 });
 
+test('a feed that uses one link for item after item loses none and repeats none', async () => {
+  const { service, titles } = await scene();
+  const status = (title: string, guid: number) =>
+    post(title, `<link>https://labs.example/status</link><guid>n${guid}</guid>`);
+  await service.importAs(rss, feed(status('Monday', 1)));
+  expect(await service.importAs(rss, feed(status('Tuesday', 2)))).toMatchObject({ imported: 1, updated: 0 });
+  expect(await service.importAs(rss, feed(status('Monday', 1), status('Tuesday', 2)))).toMatchObject({ duplicates: 2 });
+  expect(await service.importAs(rss, feed(status('Tuesday, corrected', 2)))).toMatchObject({ updated: 1 });
+  expect(await titles()).toEqual(['Monday', 'Tuesday, corrected']);
+});
+
 test('dates are read as feeds spell them, and a bad one loses no item', async () => {
   const { service, reports } = await scene();
   const good = [

@@ -18,6 +18,11 @@ export interface CollectedReport {
   publishedAt?: Micros | undefined;
   /** When the publisher last edited it, if it says. An older version never replaces a newer one. */
   modifiedAt?: Micros | undefined;
+  /**
+   * For a feed's item with an id of its own, since a feed may use one link for item after item. `link` is the
+   * identity that its link alone would give it, and `LINK ID` the one that it has where the link is shared.
+   */
+  entry?: { feed: string; id: string; link: string } | undefined;
   /** What tells an edit from a repeat; by default its title, text and stated facts. */
   version?: string | undefined;
   /** The publisher, where the item names one. A source's own publisher name comes first. */
