@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { access } from 'node:fs/promises';
+import { access, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -80,7 +80,8 @@ async function importFiles(files: string[], options: ChannelOptions, command: Co
       { owner: account?.owner ?? SHARED, module, publisher, fallbackPublisher: account?.name, reliability, iconUrl },
     );
     for (current of files) {
-      await importer.take(module.read({ name: basename(current), bytes: bytesOf(current) })).catch((error) => {
+      const again = (await stat(current)).isFile() ? () => bytesOf(current) : undefined;
+      await importer.take(module.read({ name: basename(current), bytes: bytesOf(current), again })).catch((error) => {
         if (error instanceof StoreUnavailable) throw error;
         failures.push(`${current}: ${messageOf(error)}`);
       });

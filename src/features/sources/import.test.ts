@@ -196,6 +196,13 @@ describe('a list', () => {
     ]);
   });
 
+  test('takes back a shared value that it later restricts', async () => {
+    const { service, reader } = await scene();
+    await service.collect([listed(ip('192.0.2.1')), listed(ip('192.0.2.2'))]);
+    await service.collect([listed(ip('192.0.2.1'), { tlp: 'TLP:AMBER' })]);
+    expect(values(await reader.all('/iocs/'))).toEqual(['192.0.2.2']);
+  });
+
   test('marked TLP:AMBER is stored only for an account, as TLP:RED', async () => {
     const { service, reader } = await scene();
     const items = [listed(ip('192.0.2.1'), { tlp: 'TLP:AMBER' })];

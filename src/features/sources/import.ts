@@ -44,6 +44,7 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
   const seen = new Map<string, Micros>();
   let versions = new Map<string, Version>();
   let values = new Map<string, { indicator: StatedIndicator; tlp: Tlp; source: string }>();
+  const restricted: { value: StatedIndicator; source: string }[] = [];
   let characters = 0;
 
   const write = <T>(work: (change: Change) => Promise<T>) => inTurn(store, channel.owner, work);
@@ -77,6 +78,10 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
       }));
       count(group.length, outcome);
     }
+    for (const [source, group] of groupBy(restricted.splice(0), (entry) => entry.source)) {
+      const withdrawn = group.map(({ value }) => value);
+      await write((change) => retractValues(change, { source, module: channel.module.name }, withdrawn));
+    }
     onProgress?.(tally);
   }
 
@@ -100,9 +105,12 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
     characters += arrival.text.length + 100 * (arrival.stated?.indicators?.length ?? 0);
   }
 
+  const publisherOf = (named: string | undefined) =>
+    channel.publisher ?? named ?? channel.fallbackPublisher ?? 'Unknown';
+
   function addValue(indicator: StatedIndicator, tlp: Tlp = 'TLP:CLEAR', named?: string): void {
     checkMarking(channel, tlp);
-    const source = channel.publisher ?? named ?? channel.fallbackPublisher ?? 'Unknown';
+    const source = publisherOf(named);
     const key = `${source} ${identityOf(indicator)}`;
     if (!isNews(key, indicator.retracted ? Infinity : indicator.seenAt)) {
       count(1, {});
@@ -115,6 +123,13 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
   async function withdraw(identity: string): Promise<boolean> {
     if (versions.has(identity)) await flush();
     return write((change) => withdrawReport(change, channel, identity));
+  }
+
+  /** What was shared before its publisher restricted it must not stay so. */
+  async function unshare(item: Item): Promise<void> {
+    if ('report' in item) await withdraw(item.report.identity);
+    if ('listed' in item && restricted.push({ value: item.listed, source: publisherOf(item.source) }) >= BATCH_VALUES)
+      await flush();
   }
 
   async function add(item: Item): Promise<void> {
@@ -131,8 +146,7 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
         for await (const item of items) {
           await add(item).catch(async (error) => {
             if (!(error instanceof Refusal)) throw error;
-            // What was shared before its publisher restricted it must not stay so.
-            if (error instanceof Restricted && 'report' in item) await withdraw(item.report.identity);
+            if (error instanceof Restricted) await unshare(item);
             tally.skipped++;
             onSkip(item.place, error.message);
           });

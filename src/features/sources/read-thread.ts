@@ -19,11 +19,13 @@ export default async function readFetched({
   body,
   contentType,
 }: Fetched): Promise<Item[] | { refusal: string }> {
-  const stream = Readable.from([Buffer.from(body)]);
-  const bytes = body[0] === 0x1f && body[1] === 0x8b ? stream.pipe(createGunzip()) : stream;
+  function again() {
+    const stream = Readable.from([Buffer.from(body)]);
+    return body[0] === 0x1f && body[1] === 0x8b ? stream.pipe(createGunzip()) : stream;
+  }
   const items: Item[] = [];
   try {
-    for await (const item of moduleNamed(module).read({ name, bytes, contentType })) items.push(item);
+    for await (const item of moduleNamed(module).read({ name, bytes: again(), again, contentType })) items.push(item);
     return items;
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.message };

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { freshService } from '../../../../test/support/service.ts';
@@ -49,6 +51,17 @@ test.each([
   const { values, tally } = await imported(list);
   expect(values).toEqual([]);
   expect(tally.skips[0]).toContain('cannot be shared');
+});
+
+test('a banner at the foot of a long file keeps all of it from being shared', async () => {
+  const service = await freshService();
+  const file = join(service.dataDir, 'list.txt');
+  writeFileSync(file, `${Array.from({ length: 1200 }, (_, n) => `bad-${n}.example.com\n`).join('')}# TLP:AMBER\n`);
+  expect(await service.command('import', file, '--module', 'ioc-list')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--account'),
+  });
+  expect(await (await service.account()).all('/iocs/')).toEqual([]);
 });
 
 test('rows are given out, under the publisher of their layout, before the file ends', async () => {

@@ -4,8 +4,8 @@ export const iocList: Module = {
   name: 'ioc-list',
   route: 'ioc-list',
   title: 'Indicator lists',
-  async *read({ bytes }) {
+  async *read(payload) {
     const { readList } = await import('./list-reader.ts');
-    yield* readList(bytes);
+    yield* readList(payload);
   },
 };

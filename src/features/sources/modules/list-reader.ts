@@ -8,9 +8,9 @@ import { invalid, messageOf } from '../../../platform/errors.ts';
 import { MEGABYTE } from '../../../platform/sizes.ts';
 import { COMMENT, CSV, type Table, tableOf } from './list-layout.ts';
 import { columnsOf, isHeading, markingIn, readRow } from './list-rows.ts';
-import type { Item } from './types.ts';
+import type { Item, Payload } from './types.ts';
 
-/** The layout and the marking are taken from this many lines before any row is given out. */
+/** The layout is taken from this many lines before any row is given out. */
 const OPENING = 1000;
 const LONGEST_ROW = 100_000;
 const LONGEST_JSON = 100 * MEGABYTE;
@@ -106,7 +106,7 @@ async function* readJson(lines: Lines): AsyncGenerator<Item> {
 }
 
 /** Reads a plain list, a table or ThreatFox's JSON. All but JSON are streamed. */
-export async function* readList(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Item> {
+export async function* readList({ bytes, again }: Payload): AsyncGenerator<Item> {
   const rest = linesIn(bytes);
   const opening: { number: number; text: string }[] = [];
   for (let next = await rest.next(); !next.done; next = await rest.next()) {
@@ -126,7 +126,12 @@ export async function* readList(bytes: AsyncIterable<Uint8Array>): AsyncGenerato
     /tlp/i.test(text) && (COMMENT.test(text) || !text.split(/[\s,;|]+/).some(readValue));
   const table = tableOf(texts);
   const banners = texts.filter((text, at) => at < (table?.preamble ?? 0) || isBanner(text));
-  const tlp = markingIn(banners.join('\n'), 'TLP:CLEAR');
+  let tlp = markingIn(banners.join('\n'), 'TLP:CLEAR');
+  // A banner at the foot of a long list marks the rows above it too, so it is sought before any is given out.
+  if (again && opening.length === OPENING) {
+    for await (const { text } of linesIn(again()))
+      if (text.length <= LONGEST_ROW && isBanner(text)) tlp = markingIn(text, tlp);
+  }
   if (table?.columns.value.length === 0) throw invalid('no column holds indicators. Head that column "indicator".');
   yield* table ? readTable(from(table.preamble), table, tlp) : readPlain(from(0), tlp);
 }

@@ -49,6 +49,8 @@ export interface Payload {
   /** The file's name, or the address. */
   name: string;
   bytes: AsyncIterable<Uint8Array>;
+  /** The same bytes once more, for a streaming reader that must look ahead. A pipe has none. */
+  again?: (() => AsyncIterable<Uint8Array>) | undefined;
   contentType?: string | undefined;
 }
 
