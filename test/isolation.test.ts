@@ -6,6 +6,7 @@ import { creditsLeft, setClock } from './support/access.ts';
 import { asAccount } from './support/curation.ts';
 import { pdfOf, upload } from './support/files.ts';
 import { ACTORS, by, CLUSTERS, catalogue, FLAWS, MALWARE, record } from './support/library.ts';
+import { mockServer, REACH_MOCKS } from './support/mock-server.ts';
 import { type Questions, recordAnswers } from './support/recording.ts';
 import { pluck } from './support/reports.ts';
 import { freshService, type TestService } from './support/service.ts';
@@ -55,7 +56,7 @@ const KEYED_REPORT = { title: 'A note', text: 'Nothing happened.', published_at:
 
 /** Shared reports, and an account with data of its own that watches for any trace of another. */
 async function scene() {
-  const service = await freshService(WORLD_OPTIONS);
+  const service = await freshService({ ...WORLD_OPTIONS, settings: REACH_MOCKS });
   setClock(service, `${TODAY}T12:00:00Z`);
   await service.share(SHARED_STORY);
   await service.share(
@@ -106,6 +107,16 @@ const CHANGES: Record<string, (other: World, service: TestService) => Promise<vo
     const { body } = await upload(tenant, ['report.pdf', pdfOf([['Indicators of compromise', ...OWN_VALUES]])]);
     await service.enrich();
     expect(await tenant.read(`/events/${body.event_instance_id}/`)).toMatchObject({ ioc_count: OWN_VALUES.length });
+  },
+
+  async 'has a source of its own polled, which tells of a shared occurrence'({ tenant }, service) {
+    const story = attackOn('Eastvale Logistics', SECRET_VALUES, { source: 'Licensed', published_at: '2040-01-08' });
+    const feed = await mockServer((_, response) => response.end(JSON.stringify(story)));
+    await service.command('sources', 'add', feed.url, '--module', 'upload', '--account', tenant.id);
+    await service.enrich();
+    expect(await tenant.all('/events/')).toContainEqual(
+      expect.objectContaining({ source: 'Licensed', tlp: 'TLP:RED' }),
+    );
   },
 
   async 'has a report fail, retries it, and reuses an Idempotency-Key'({ tenant, failedReport }) {

@@ -24,7 +24,7 @@ const described = (counts: LibraryCounts) =>
 type Fill = (store: Store, tally: FileTally, onProgress: (counts: LibraryCounts) => void) => Promise<LibraryCounts>;
 
 /** What did arrive is reported even if something else failed. */
-async function fillLibrary(command: Command, fill: Fill): Promise<void> {
+async function fillLibrary(command: Command, fill: Fill, beside?: object): Promise<void> {
   const { ensureStarter } = await import('../features/library/starter.ts');
   const { emptyTally } = await import('../features/library/files.ts');
   const tally = emptyTally();
@@ -43,7 +43,7 @@ async function fillLibrary(command: Command, fill: Fill): Promise<void> {
     const passed = tally.passed_over > 0 ? ` Passed over ${counted(tally.passed_over, 'other file')}.` : '';
     print(
       command,
-      { ...counts, ...files, failed: failures.length },
+      { ...beside, ...counts, ...files, failed: failures.length },
       `Read ${counted(tally.files, 'file')}: ${described(counts)}. New or changed: ${counts.changed.toLocaleString('en-US')}.${passed}`,
     );
   }
@@ -51,7 +51,11 @@ async function fillLibrary(command: Command, fill: Fill): Promise<void> {
   for (const last of failures.slice(-1)) throw invalid(last);
 }
 
-async function sync(options: { epss?: boolean; stop?: boolean }, command: Command): Promise<void> {
+/** `beside` joins the JSON result. */
+export async function sync(
+  options: { epss?: boolean; stop?: boolean; beside?: object },
+  command: Command,
+): Promise<void> {
   const { readSchedule, saveSchedule, scheduled } = await import('../features/library/refresh.ts');
   if (options.stop) {
     await withStore((store) => store.change(SHARED, (change) => saveSchedule(change, null)));
@@ -61,17 +65,21 @@ async function sync(options: { epss?: boolean; stop?: boolean }, command: Comman
   const { createOutbound } = await import('../platform/outbound/client.ts');
   const settings = readSettings(process.env);
   const outbound = createOutbound(settings.outbound);
-  await fillLibrary(command, async (store, tally, onProgress) => {
-    const earlier = await readSchedule(store.view(SHARED));
-    const choices = { epss: options.epss ?? earlier?.epss ?? false, mirror: settings.libraryMirror?.href };
-    const parts = { store, outbound, clock: systemClock };
-    const counts = await syncLibrary(parts, { ...choices, conditional: false, tally, onProgress });
-    if (tally.files > 0) {
-      const next = scheduled(choices, tally.failures.length > 0 ? 1 : 0, systemClock());
-      await store.change(SHARED, (change) => saveSchedule(change, next));
-    }
-    return counts;
-  }).finally(outbound.close);
+  await fillLibrary(
+    command,
+    async (store, tally, onProgress) => {
+      const earlier = await readSchedule(store.view(SHARED));
+      const choices = { epss: options.epss ?? earlier?.epss ?? false, mirror: settings.libraryMirror?.href };
+      const parts = { store, outbound, clock: systemClock };
+      const counts = await syncLibrary(parts, { ...choices, conditional: false, tally, onProgress });
+      if (tally.files > 0) {
+        const next = scheduled(choices, tally.failures.length > 0 ? 1 : 0, systemClock());
+        await store.change(SHARED, (change) => saveSchedule(change, next));
+      }
+      return counts;
+    },
+    options.beside,
+  ).finally(outbound.close);
 }
 
 export function addLibraryCommands(library: Command): void {

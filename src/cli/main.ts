@@ -4,6 +4,7 @@ import { messageOf } from '../platform/errors.ts';
 import { VERSION } from '../platform/version.ts';
 import { addAccountCommands, addKeyCommands, addUserCommands } from './access.ts';
 import { addCurationCommands } from './curation.ts';
+import { addDemoCommand } from './demo.ts';
 import { addExtractCommand } from './extract.ts';
 import { addImportCommand } from './import.ts';
 import { addLibraryCommands } from './library.ts';
@@ -19,6 +20,7 @@ const program = new Command('watchfloor')
   .showSuggestionAfterError(false);
 
 addServeCommand(program);
+addDemoCommand(program);
 addAccountCommands(program.command('accounts').description('Manage accounts, which are the tenants'));
 addUserCommands(program.command('users').description("Manage an account's users"));
 addKeyCommands(program.command('keys').description('Manage API keys'));

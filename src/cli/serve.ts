@@ -3,8 +3,9 @@ import type { Command } from 'commander';
 import { ensureOperator } from '../features/accounts/first-start.ts';
 import { invalid } from '../platform/errors.ts';
 import { oneOf } from '../platform/http/parameters.ts';
-import { readSettings } from '../platform/settings.ts';
+import { readSettings, type Settings } from '../platform/settings.ts';
 import { systemClock } from '../platform/time.ts';
+import type { ServiceOptions } from '../server/service.ts';
 import { print, readAs } from './support.ts';
 
 const LONGEST_STOP_MS = 15_000;
@@ -29,12 +30,11 @@ Ingest an example report, then read what was found in it:
 `;
 }
 
-async function serve({ role }: { role?: (typeof ROLES)[number] }, command: Command): Promise<void> {
-  const settings = readSettings(process.env);
+export async function listen(settings: Settings, options: ServiceOptions = {}) {
   const { createLog } = await import('../platform/log.ts');
   const { startService } = await import('../server/service.ts');
   const log = createLog(settings.logLevel);
-  const service = await startService(settings, log, { role }).catch((error) => {
+  const service = await startService(settings, log, options).catch((error) => {
     throw error.code === 'EADDRINUSE'
       ? invalid(`Port ${settings.port} is in use. Set WATCHFLOOR_PORT to another.`)
       : error;
@@ -42,6 +42,11 @@ async function serve({ role }: { role?: (typeof ROLES)[number] }, command: Comma
 
   // A terminal signals npm and this process alike, and npm passes its signal on, so one request may arrive twice.
   const stopping = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+  return { service, log, stopping };
+}
+
+async function serve({ role }: { role?: (typeof ROLES)[number] }, command: Command): Promise<void> {
+  const { service, log, stopping } = await listen(readSettings(process.env), { role });
 
   // Only now that the port is ours, since a key that is never shown is lost.
   const { url } = service;

@@ -4,9 +4,10 @@ import { invalid, messageOf } from '../platform/errors.ts';
 import { integer } from '../platform/http/parameters.ts';
 import { readSettings } from '../platform/settings.ts';
 import { SHARED } from '../platform/store/schema.ts';
-import { oneLine } from '../platform/text.ts';
+import { counted, oneLine } from '../platform/text.ts';
 import { systemClock } from '../platform/time.ts';
 import { type ChannelOptions, describeTally, withChannelOptions } from './import.ts';
+import { sync } from './library.ts';
 import { print, printTable, readAs, withStore } from './support.ts';
 
 const loadSources = () => import('../features/sources/sources.ts');
@@ -46,6 +47,15 @@ async function setEnabled(typed: string, enabled: boolean, command: Command): Pr
   print(command, { id }, `${enabled ? 'Enabled' : 'Disabled'} source ${id}`);
 }
 
+async function enable(typed: string | undefined, { starter }: { starter?: true }, command: Command): Promise<void> {
+  if ((typed === undefined) === !starter) throw invalid("Give either a source's id or --starter.");
+  if (typed !== undefined) return setEnabled(typed, true, command);
+  const { addStarterSources } = await loadSources();
+  const added = await withStore((store) => store.change(SHARED, (change) => addStarterSources(change, systemClock())));
+  console.error(`Added ${counted(added, 'source')}, for the server to poll. Syncing the library...`);
+  await sync({ beside: { sources_added: added } }, command);
+}
+
 async function run(typed: string, _: unknown, command: Command): Promise<void> {
   const { requireSource } = await loadSources();
   const { pollSource } = await import('../features/sources/schedule.ts');
@@ -82,9 +92,10 @@ export function addSourceCommands(sources: Command): void {
     });
 
   sources
-    .command('enable <id>')
+    .command('enable [id]')
     .description('Poll a source again')
-    .action((id: string, _, command: Command) => setEnabled(id, true, command));
+    .option('--starter', 'add the starter set of public sources, and sync the library')
+    .action(enable);
 
   sources
     .command('disable <id>')

@@ -12,7 +12,7 @@ import { moduleNamed } from './modules/modules.ts';
 import type readFetched from './read-thread.ts';
 import type { Fetched } from './read-thread.ts';
 
-export type Poller = Pick<Intake, 'store' | 'clock' | 'judge'> & { outbound: Outbound };
+export type Poller = Pick<Intake, 'store' | 'clock' | 'judge'> & { outbound: Outbound; limits?: typeof LIMITS };
 
 const LIMITS = { megabytes: 100, seconds: 120 };
 
@@ -42,7 +42,7 @@ export function startPoll(
   source: Tables['sources'],
   { signal, onSkip, saveProgress }: PollOptions,
 ): { tally: Tally; done: Promise<void> } {
-  const { store, outbound, clock } = poller;
+  const { store, outbound, clock, limits = LIMITS } = poller;
   const module = moduleNamed(source.module);
   const { origin, hostname } = new URL(source.url);
   const channel: Channel = {
@@ -54,12 +54,17 @@ export function startPoll(
     reliability: source.reliability ?? undefined,
     iconUrl: source.icon_url ?? undefined,
   };
-  const importer = createImporter({ ...poller, onSkip }, channel);
+  let firstSkip: string | undefined;
+  function skip(place: string, reason: string): void {
+    firstSkip ??= `${place}: ${reason}`;
+    onSkip(place, reason);
+  }
+  const importer = createImporter({ ...poller, onSkip: skip }, channel);
 
   async function get(url: string, request: OutboundRequest = {}): Promise<OutboundResponse> {
     const credentials = URL.parse(url)?.origin === origin ? source.headers : {};
     const answer = await outbound.fetch(url, {
-      ...LIMITS,
+      ...limits,
       ...request,
       headers: { ...request.headers, ...credentials },
       signal,
@@ -94,6 +99,10 @@ export function startPoll(
     const answer = await get(url, { validators: progress });
     if (answer.status === 304) return;
     await take(answer.url, answer.body, answer.headers['content-type']);
+    // Otherwise a login page, read line by line, would pass for a healthy source.
+    const { imported, updated, withdrawn, duplicates } = importer.tally;
+    if (firstSkip && imported + updated + withdrawn + duplicates === 0)
+      throw invalid(`Every item was skipped, as at ${firstSkip}`);
     await saveProgress(answer.validators);
   }
 

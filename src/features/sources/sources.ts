@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { unescape as percentDecoded } from 'node:querystring';
 import { invalid } from '../../platform/errors.ts';
 import { readId } from '../../platform/ids.ts';
 import type { Change, Reader } from '../../platform/store/handles.ts';
@@ -7,6 +8,7 @@ import { quoted, readHttpUrl } from '../../platform/text.ts';
 import { formatTime, MINUTE, type Micros } from '../../platform/time.ts';
 import type { Source } from '../../schema/sources.ts';
 import type { ModuleName, Reliability } from '../../schema/vocabulary.ts';
+import starter from './data/starter.json' with { type: 'json' };
 
 export interface SourceOptions {
   module: ModuleName;
@@ -25,17 +27,14 @@ const DEFAULT_INTERVAL = 30;
 function readAddress(typed: string): Pick<Source, 'url' | 'headers'> {
   const url = readHttpUrl(typed.trim());
   if (!url) throw invalid("A source's address must start with http:// or https://.");
-  const pair = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
+  const pair = percentDecoded(`${url.username}:${url.password}`);
   const headers: Source['headers'] =
     pair === ':' ? {} : { authorization: `Basic ${Buffer.from(pair).toString('base64')}` };
   return { url: Object.assign(url, { username: '', password: '', hash: '' }).href, headers };
 }
 
-/** Adding an address that the owner already polls with this module gives that source these settings, and enables it. */
-export async function addSource(change: Change, address: string, options: SourceOptions, now: Micros): Promise<string> {
-  const { url, headers } = readAddress(address);
-  const { module } = options;
-  const known = await change.first((db) =>
+const sourceAt = (change: Change, url: string, module: ModuleName) =>
+  change.first((db) =>
     db
       .selectFrom('sources')
       .selectAll()
@@ -43,6 +42,14 @@ export async function addSource(change: Change, address: string, options: Source
       .where('url', '=', url)
       .where('module', '=', module),
   );
+
+/** Adding an address that the owner already polls with this module gives that source these settings, and enables it. */
+export async function addSource(change: Change, address: string, options: SourceOptions, now: Micros): Promise<string> {
+  const { url, headers } = readAddress(address);
+  const { module } = options;
+  // The links of leak sites and forums lead to criminals' hosts.
+  if (options.fullText && module !== 'rss') throw invalid('--full-text is only for the rss module.');
+  const known = await sourceAt(change, url, module);
   const history = known ?? {
     id: randomUUID(),
     progress: {},
@@ -69,6 +76,17 @@ export async function addSource(change: Change, address: string, options: Source
     },
   ]);
   return history.id;
+}
+
+/** Adds the starter sources that are missing. One that the operator has changed or disabled stays as it is. */
+export async function addStarterSources(change: Change, now: Micros): Promise<number> {
+  let added = 0;
+  for (const { url, ...options } of starter as (SourceOptions & { url: string })[]) {
+    if (await sourceAt(change, url, options.module)) continue;
+    await addSource(change, url, options, now);
+    added++;
+  }
+  return added;
 }
 
 export async function requireSource(store: Reader, typed: string) {
