@@ -114,9 +114,8 @@ const CHANGES: Record<string, (other: World, service: TestService) => Promise<vo
     const feed = await mockServer((_, response) => response.end(JSON.stringify(story)));
     await service.command('sources', 'add', feed.url, '--module', 'upload', '--account', tenant.id);
     await service.enrich();
-    expect(await tenant.all('/events/')).toContainEqual(
-      expect.objectContaining({ source: 'Licensed', tlp: 'TLP:RED' }),
-    );
+    const polled = (await tenant.all('/events/')).filter(({ event }) => event.source === 'Licensed');
+    expect(pluck(polled, 'tlp')).toEqual(['TLP:RED']);
   },
 
   async 'has a report fail, retries it, and reuses an Idempotency-Key'({ tenant, failedReport }) {

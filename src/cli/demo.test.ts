@@ -28,7 +28,12 @@ test("the demo's reports group as its tour says, and it leaves nothing behind", 
       .sort(),
   ).toEqual([2, 2, 2, 3, 3, 4, 4]);
   expect([attack.length, dispute.length, supplier.length]).toEqual([1, 1, 1]);
-  expect(pluck(await reportsOf(attack), 'module').sort()).toEqual(['ransomware.leaks', 'upload', 'upload', 'upload']);
+  expect((await reportsOf(attack)).map(({ event }) => event.module).sort()).toEqual([
+    'ransomware.leaks',
+    'upload',
+    'upload',
+    'upload',
+  ]);
   expect(pluck(await reportsOf(dispute), 'title')).toContain('Quillon Bank denies data breach');
   expect(pluck(await reportsOf(supplier), 'tlp').sort()).toEqual(['TLP:CLEAR', 'TLP:CLEAR', 'TLP:CLEAR', 'TLP:RED']);
 

@@ -235,7 +235,7 @@ test("the icon is the source's own, the dark web's, the module's, the site's fav
     [{ module: 'upload', url: article }, 'http://intel.example/icons/upload.svg'],
     [{ module: 'rss', url: article }, 'https://a.example.com/favicon.ico'],
     [{ module: 'rss', url: onion }, null],
-    [{ module: 'ransomware.leaks', url: null }, null],
+    [{ module: 'rss', url: null }, null],
   ] as const;
   const arrivals = cases.map(([report], at) => ({
     ...report,

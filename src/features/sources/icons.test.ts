@@ -28,7 +28,8 @@ test.each<[string, ModuleName, string, string | null, string?]>([
 ])('%s', async (_, module, content, icon, iconUrl) => {
   const account = await service.account();
   await service.importAs(moduleNamed(module), content, { owner: account.row.owner, iconUrl });
-  expect(await account.all('/events/')).toMatchObject([{ source_icon_url: icon && new URL(icon, service.url).href }]);
+  const [{ event }] = await account.all('/events/');
+  expect(event.source_icon_url).toBe(icon && new URL(icon, service.url).href);
 });
 
 test('every module but rss has a logo, which is served without a key', async () => {
