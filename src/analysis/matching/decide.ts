@@ -4,6 +4,7 @@ import { DAY } from '../../platform/time.ts';
 import { probability, type Signals, type Weights } from '../regression.ts';
 import type { Card } from './card.ts';
 import weights from './data/weights.json' with { type: 'json' };
+import { arePartedBySilence, breaksSilenceAnew, differInTheme, missesTheme } from './drift.ts';
 import {
   areFlawAndCampaign,
   differInKind,
@@ -11,6 +12,7 @@ import {
   evidenceOf,
   haveOtherFlaws,
   haveOtherVictims,
+  headlinesOtherFlaw,
   type Subject,
   shareInfrastructure,
   subjectOf,
@@ -67,7 +69,8 @@ function reasonsFor(report: Subject, members: Subject[], evidence: Evidence): st
     ...(evidence.linked ? ['One report links to the other'] : []),
   ];
   const telling = report.card.spellings.flatMap(([stem, spelling]) => {
-    const isRare = (report.words.get(stem)?.[2] ?? 0) > RARE;
+    const [, , rarity = 0, , isName] = report.words.get(stem) ?? [];
+    const isRare = isName && rarity > RARE;
     return isRare && members.some(({ words }) => words.has(stem)) && !named.join().includes(spelling) ? spelling : [];
   });
   const reasons = [...named, ...naming('Rare words in common', unique(telling))];
@@ -107,6 +110,9 @@ export function compare(card: Card, candidates: Candidate[]): Comparison[] {
     if (numbers.differ || areOnlyWordedAlike(report, stories, evidence)) return [];
     if (evidence.indicators === 0 && areFlawAndCampaign([report], stories)) return [];
     if (evidence.victims.length === 0 && stories.every((story) => fillOneTemplate(report, story))) return [];
+    if (headlinesOtherFlaw(report, stories) || breaksSilenceAnew(report, stories, evidence)) return [];
+    const isNamedAlike = evidence.victims.length + evidence.indicators > 0;
+    if (!isNamedAlike && missesTheme(report, stories)) return [];
     return { ...found, signals: signalsOf(report, stories, evidence) };
   });
 }
@@ -136,13 +142,17 @@ export function bridgedBy<M extends Match>(best: M, others: M[], model: Model): 
   const bridged: M[] = [];
   for (const match of others) {
     const isApart = [best, ...bridged].some(({ members }) =>
-      [haveOtherVictims, haveOtherFlaws, areFlawAndCampaign].some((differ) => differ(members, match.members)),
+      [haveOtherVictims, haveOtherFlaws, areFlawAndCampaign, arePartedBySilence].some((differ) =>
+        differ(members, match.members),
+      ),
     );
     if (isApart) continue;
     // A general article resembles many stories, so on wording alone the two must also resemble each other.
     const isTied = (best.isIdentified || match.isIdentified) && match.probability >= NEAR_CERTAIN;
     const isAlike = () =>
-      !differInKind(best.members, match.members) && fitBetween(best.members, match.members, model) >= ALIKE;
+      !differInKind(best.members, match.members) &&
+      !differInTheme(best.members, match.members) &&
+      fitBetween(best.members, match.members, model) >= ALIKE;
     if (isTied || isAlike()) bridged.push(match);
   }
   return bridged;

@@ -73,6 +73,13 @@ export function haveOtherFlaws(ours: Subject[], theirs: Subject[]): boolean {
   return !isShared && flawsOf(ours).length > 0 && flawsOf(theirs).length > 0;
 }
 
+/** An article on a new flaw often recalls the product's last one, but its title says which it is about. */
+export function headlinesOtherFlaw(report: Subject, members: Subject[]): boolean {
+  const headlined = report.card.cves.filter((id) => inTitle(report, id.slice(id.lastIndexOf('-') + 1)));
+  const theirs = members.flatMap(({ card }) => card.cves);
+  return headlined.length > 0 && theirs.length > 0 && !headlined.some((id) => theirs.includes(id));
+}
+
 /** An actor's campaign, reported after a flaw was, is another occurrence than the flaw that it uses. */
 export function areFlawAndCampaign(ours: Subject[], theirs: Subject[]): boolean {
   const start = (side: Subject[]) => Math.min(...side.map(({ card }) => card.publishedAt));

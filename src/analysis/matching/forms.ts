@@ -17,7 +17,7 @@ export function readListing({ title, text }: ReportText): { gang: string; victim
 }
 
 const CATALOGUE_BATCH = /\badds (?:two|three|four|five|six|seven|eight|nine|ten|\d\d?) (?:new )?known exploited/i;
-const SURVEY = /^(?:the )?top \d+ |\b(?:this|last) week['’]s /i;
+const SURVEY = /^(?:the )?top \d+ |\b(?:this|last) week['’]s |\b(?:podcast|episode) #?\d/i;
 const NAME = String.raw`\p{Lu}[\p{L}\d.+-]*(?: \p{Lu}[\p{L}\d.+-]*){0,3}?(?: \d+)?`;
 const LIST = `${NAME}(?:, ${NAME}){1,8}(?:,? and ${NAME})?`;
 /** Several vendors' fixes, or several products' flaws: "Contoso, Fabrikam Patch ...", "... adds A, B and C flaws". */

@@ -12,7 +12,7 @@ import { tokenize } from '../text/tokens.ts';
 import { readListing, tellsOfSeveral } from './forms.ts';
 import { incidentNumbersIn } from './incident-numbers.ts';
 import { type Organisation, organisationOf } from './organisations.ts';
-import { stemOfToken, type Word, wordsOf } from './words.ts';
+import { isTelling, stemOfToken, type Word, wordsOf } from './words.ts';
 
 /** All that matching knows of a report. Its size is bounded, whatever the report's. */
 export interface Signature {
@@ -21,10 +21,10 @@ export interface Signature {
   /** A listing is a gang's post on its leak site, which says little but whom it hit. */
   form: 'story' | 'listing' | 'round-up';
   eventClass: EventClass;
-  /** It names an actor in its title, or says where the attacker is from. */
+  /** It names an actor or malware in its title, or says where the attacker is from. */
   isAttributed: boolean;
   publisher: string;
-  /** The title's words as written, with no indicator value among them. */
+  /** The title's telling words as written, with no indicator value among them. */
   spellings: [stem: string, spelling: string][];
   words: Word[];
   /** The stems of its words that are neither English nor well-known names. */
@@ -70,6 +70,7 @@ const linksIn = (text: string) =>
 
 const spellingsIn = (title: string) =>
   tokenize(maskIndicators(cutAtWord(title, LONGEST_TITLE)).replace(PLACEHOLDER, ' '))
+    .filter(isTelling)
     .map((token): [string, string] => [stemOfToken(token), token.text])
     .filter(([stem]) => stem !== '');
 
@@ -78,8 +79,9 @@ export function signatureOf(report: ReportText, { reading, profile, entities, in
     entities.flatMap(({ type, name }) => (type === wanted ? name : [])).slice(0, MAX_NAMES);
   const publisher = nameKey(report.source ?? '');
   const words = wordsOf(reading, publisher);
-  const isActorInTitle = ({ type, mentions }: FoundEntity) =>
-    type === 'threat-actor' && mentions.some((spelling) => reading.title.text.includes(spelling));
+  const isThreatInTitle = ({ type, mentions }: FoundEntity) =>
+    (type === 'threat-actor' || type === 'malware') &&
+    mentions.some((spelling) => reading.title.text.includes(spelling));
   const digestsOf = (isWanted: (indicator: Indicator) => boolean) =>
     indicators
       .filter(isWanted)
@@ -90,7 +92,7 @@ export function signatureOf(report: ReportText, { reading, profile, entities, in
     fingerprint: digest(`${report.title}\n${report.text}`.trim(), 22),
     form: listing ? 'listing' : tellsOfSeveral(reading, profile, words) ? 'round-up' : 'story',
     eventClass: profile.eventClass,
-    isAttributed: profile.sourceCountries.length > 0 || entities.some(isActorInTitle),
+    isAttributed: profile.sourceCountries.length > 0 || entities.some(isThreatInTitle),
     publisher,
     spellings: spellingsIn(reading.title.text),
     words,

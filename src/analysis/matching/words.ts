@@ -34,6 +34,9 @@ export function stemOfToken({ key, isWord }: Token): string {
   return SKIPPED.has(key) || kindOfWord(key) === 'filler' ? '' : stemOf(key.includes('.') ? key : nameKey(key));
 }
 
+/** Whether a word, shown alone, could tell a reader what two reports share. A number or an everyday word cannot. */
+export const isTelling = ({ text, key }: Token) => /\p{Lu}/u.test(text) && kindOfWord(key) !== 'common';
+
 function priorShareOf(key: string, stem: string): number {
   const kind = kindOfWord(key);
   return data.priorShares[TRADE.has(stem) || kind === 'filler' ? 'trade' : /^\d{1,4}$/.test(key) ? 'common' : kind];

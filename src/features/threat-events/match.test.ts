@@ -179,3 +179,38 @@ test.each([
 ])("a note's follow-up with the same %s joins it", async (_, first, second) => {
   expect(await groupsOf(first, login('91.200.14.77'), { ...second, published_at: '2026-03-04' })).toEqual([0, 1, 0]);
 });
+
+const published = (report: object, at: number) => ({ ...report, url: `https://news.example.com/${at}` });
+
+test("a victim's second breach weeks later is another occurrence, while a late follow-up joins the first", async () => {
+  const later = (title: string, text: string) => ({ title, text, published_at: '2026-04-18' });
+  const second = later('Northmoor Clinics hit by ransomware attack through Quillgate', northmoor.text);
+  expect(await groupsOf(...[northmoor, second].map(published))).toEqual([0, 1]);
+  const followUp = later('Northmoor Clinics notifies patients of ransomware attack', northmoor.text);
+  expect(await groupsOf(...[northmoor, followUp].map(published))).toEqual([0, 0]);
+});
+
+const flaw = (title: string) => ({
+  title,
+  text: 'Attackers exploit CVE-2026-11111, a vulnerability in the Quillgate gateway.',
+});
+const coverage = ['Quillgate flaw exploited', 'Patch Quillgate now', 'Quillgate under attack', 'Quillgate bug abused'];
+
+test.each([
+  ['a digest that mentions it', flaw('A long way to Friday'), 1],
+  ['a report headed by another flaw', flaw('Quillgate flaw CVE-2026-22222 exploited'), 1],
+  ['one more report of it', flaw('Thousands of Quillgate gateways exposed'), 0],
+])('a much-reported flaw is joined only by its own news: %s', async (_, report, group) => {
+  const reports = [...coverage.map((title) => flaw(title)), report];
+  expect(await groupsOf(...reports.map(published))).toEqual([0, 0, 0, 0, group]);
+});
+
+test('reasons show names, and no numbers or everyday words', async () => {
+  const text = 'Officers seized the servers of Vexmarket, a bazaar for forged passports.';
+  const { account, events } = await grouping([
+    { title: 'Dark Web Shop Vexmarket Seized, Around 30 Held', text },
+    { title: 'Around 30 Arrests As Dark Web Shop Vexmarket Falls', text },
+  ]);
+  const reasons = pluck(await account.all(`/threat-events/${events[0]}/sources/`), 'match_reasons');
+  expect(reasons.flat().sort()).toEqual(['First report of this occurrence', 'Rare words in common: Vexmarket']);
+});
