@@ -1,6 +1,7 @@
 import { DAY } from '../../platform/time.ts';
 import { type Evidence, inTitle, type Subject } from './evidence.ts';
 import { haveOneAuthor } from './notes.ts';
+import { PLACE_MARK } from './words.ts';
 
 /** So many reports show what an occurrence is about. */
 const ESTABLISHED = 4;
@@ -10,7 +11,7 @@ const LEAST_THEME = 0.3;
 const LEAST_THEME_IN_TITLE = 0.1;
 const SILENCE_DAYS = 30;
 
-/** The words that most of these reports use, each with its squared mean weight. */
+/** The words that most of these reports use, each with its squared mean weight. A place has many stories, so it is left out. */
 function themeOf(members: Subject[]): [stem: string, weight: number][] {
   const uses = new Map<string, { count: number; total: number }>();
   for (const { card } of members) {
@@ -20,7 +21,7 @@ function themeOf(members: Subject[]): [stem: string, weight: number][] {
     }
   }
   return [...uses].flatMap(([stem, { count, total }]): [string, number][] =>
-    count >= members.length * AGREED ? [[stem, (total / members.length) ** 2]] : [],
+    count >= members.length * AGREED && !stem.startsWith(PLACE_MARK) ? [[stem, (total / members.length) ** 2]] : [],
   );
 }
 

@@ -25,6 +25,7 @@ const FLAW_LISTS = [
   `^(${LIST}) (?:[Pp]atch|[Ff]ix|[Uu]pdates|[Rr]elease|[Aa]ddress)\\b`,
   `(?:[Pp]atched|[Ff]ixed) (?:by|[Ww]ith(?: Fresh)?) (${LIST})`,
   `\\b[Aa]dds (${LIST}|${NAME} and ${NAME}) (?:[Ff]laws|[Bb]ugs|[Vv]ulnerabilities)`,
+  `\\b[Ee]xploited (${NAME}, ${LIST}) (?:[Ff]laws|[Bb]ugs|[Vv]ulnerabilities)`,
 ].map((pattern) => new RegExp(pattern, 'u'));
 const MANY_VICTIMS = 3;
 
