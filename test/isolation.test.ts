@@ -118,6 +118,29 @@ const CHANGES: Record<string, (other: World, service: TestService) => Promise<vo
     expect(pluck(polled, 'tlp')).toEqual(['TLP:RED']);
   },
 
+  async 'imports, edits and retracts stated and listed values that others also have'({ tenant, report }, service) {
+    const channel = { owner: tenant.row.owner, publisher: 'A Daily' };
+    const values = (more = {}) =>
+      [...SHARED_VALUES.slice(0, 2), SECRET_VALUES[0]].map((value) => ({
+        kind: 'ip',
+        value,
+        verdict: 'MALICIOUS',
+        ...more,
+      }));
+    const items = (title: string, more?: object) => [
+      {
+        place: 'a report',
+        report: { identity: 'licensed', title, text: report.title, stated: { indicators: values(more) } },
+      },
+      ...values(more).map((listed) => ({ place: 'a row', listed })),
+    ];
+    expect(await service.collect(items('A licensed report'), channel)).toMatchObject({ imported: 4 });
+    expect(await service.collect(items('A correction', { retracted: true }), channel)).toMatchObject({
+      updated: 1,
+      withdrawn: 3,
+    });
+  },
+
   async 'has a report fail, retries it, and reuses an Idempotency-Key'({ tenant, failedReport }) {
     const failed = await failedReport();
     expect(failed.enrichment_status).toBe('failed');

@@ -6,7 +6,15 @@ import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import type { Report } from '../../schema/intelligence.ts';
 import { refreshThreatEvents } from '../threat-events/refresh.ts';
-import { findOwnIocs, identityOf, recordSightings, sightingsOf, type Witness, withdrawEach } from './sightings.ts';
+import {
+  expiryOf,
+  findOwnIocs,
+  identityOf,
+  recordSightings,
+  sightingsOf,
+  type Witness,
+  withdrawEach,
+} from './sightings.ts';
 
 /** One publisher, as it comes through one module. */
 export type Publisher = Pick<Report, 'source' | 'module'>;
@@ -38,8 +46,12 @@ export async function recordListed(
   const news = indicators.flatMap((indicator) => {
     const earlier = given.get(iocs.get(identityOf(indicator))?.id ?? '');
     if (!earlier) return { indicator, earlier };
-    const { seenAt = earlier.seen_at, verdict } = indicator;
-    const isNews = seenAt > earlier.seen_at || (seenAt === earlier.seen_at && verdict !== earlier.verdict);
+    const { seenAt = earlier.seen_at, verdict, confidence, validUntil } = indicator;
+    const isJudgedAnew =
+      verdict !== earlier.verdict ||
+      confidence !== earlier.confidence ||
+      expiryOf(validUntil, seenAt) !== earlier.valid_until;
+    const isNews = seenAt > earlier.seen_at || (seenAt === earlier.seen_at && isJudgedAnew);
     return isNews ? { indicator: { ...indicator, seenAt }, earlier } : [];
   });
   const replaced = news.flatMap(({ earlier }) => earlier ?? []);

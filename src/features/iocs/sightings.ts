@@ -75,6 +75,10 @@ export async function findOwnIocs(change: Change, values: Observable[]): Promise
   return new Map(rows.filter(({ owner }) => owner === change.owner).map((ioc) => [identityOf(ioc), ioc]));
 }
 
+/** STIX wants the end strictly after the start, whatever a publisher says. */
+export const expiryOf = (validUntil: Micros | undefined, seenAt: Micros) =>
+  validUntil === undefined ? null : Math.max(validUntil, seenAt + 1);
+
 /** A report, or a list, which has sightings in the same way and no row of its own. */
 export type Witness = Pick<Report, 'id' | 'tlp' | 'published_at'>;
 
@@ -97,7 +101,7 @@ export async function recordSightings(change: Change, witness: Witness, indicato
         confidence,
         tlp,
         seen_at: seenAt,
-        valid_until: validUntil === undefined ? null : Math.max(validUntil, seenAt + 1),
+        valid_until: expiryOf(validUntil, seenAt),
         whitelist_reason: whitelistReason ?? null,
         evidence,
       };

@@ -26,9 +26,11 @@ export interface Channel {
 
 export class Restricted extends Refusal {}
 
-export function checkMarking({ owner }: Channel, tlp: Tlp): void {
-  if (owner === SHARED && !mayBeShared(tlp))
-    throw new Restricted(400, `it is marked ${tlp}, so it cannot be shared. Import it with --account.`);
+/** The stricter of an item's marking and the banners in its text. Throws if that forbids what the channel would do. */
+export function checkMarking({ owner }: Channel, marked: Tlp | undefined, text: string): Tlp {
+  const tlp = higher(TLPS, marked ?? 'TLP:CLEAR', restrictingBanner(text) ?? 'TLP:CLEAR');
+  if (owner !== SHARED || mayBeShared(tlp)) return tlp;
+  throw new Restricted(400, `it is marked ${tlp}, so it cannot be shared. Import it with --account.`);
 }
 
 /** An upstream's link is no reason to lose its report, so one that cannot be shown is left out. */
@@ -51,8 +53,8 @@ export function arrivalOf(channel: Channel, report: CollectedReport): Arrival {
     { title, text: report.text.trim() ? report.text : title, url },
     isPlausible(report.publishedAt ?? -1) ? (report.publishedAt ?? null) : null,
   );
-  const tlp = higher(TLPS, report.tlp ?? 'TLP:CLEAR', restrictingBanner(`${title}\n${submission.text}`) ?? 'TLP:CLEAR');
-  checkMarking(channel, tlp);
+  const comments = report.stated?.indicators?.map(({ comment }) => comment) ?? [];
+  const tlp = checkMarking(channel, report.tlp, [title, submission.text, ...comments].join('\n'));
 
   return {
     ...submission,

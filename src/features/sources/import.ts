@@ -108,8 +108,8 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
   const publisherOf = (named: string | undefined) =>
     channel.publisher ?? named ?? channel.fallbackPublisher ?? 'Unknown';
 
-  function addValue(indicator: StatedIndicator, tlp: Tlp = 'TLP:CLEAR', named?: string): void {
-    checkMarking(channel, tlp);
+  function addValue(indicator: StatedIndicator, marked?: Tlp, named?: string): void {
+    const tlp = checkMarking(channel, marked, indicator.comment ?? '');
     const source = publisherOf(named);
     const key = `${source} ${identityOf(indicator)}`;
     if (!isNews(key, indicator.retracted ? Infinity : indicator.seenAt)) {

@@ -46,6 +46,60 @@ test('a report comes with its indicators, a loose one is listed, and a revoked r
   expect([await isKnown(account, 'a'), await isKnown(account, 'b')]).toEqual([false, true]);
 });
 
+test("a report keeps its publisher's entities, dates, confidence and verdicts", async () => {
+  const service = await freshService();
+  const account = await service.account();
+  const dates = { valid_from: '2026-01-01T00:00:00Z', valid_until: '2026-02-01T00:00:00Z' };
+  const members = [
+    domain('a', { ...dates, confidence: 61 }),
+    domain('b', { indicator_types: ['benign'] }),
+    object('malware', 'Tidewrack'),
+    object('intrusion-set', 'Glass Heron'),
+  ];
+  await service.importAs(
+    stix,
+    bundle(
+      report(
+        'one',
+        members.map(({ id }) => id),
+      ),
+      ...members,
+    ),
+  );
+  const [{ id }] = await account.all('/events/');
+  expect(await account.read(`/events/${id}/`)).toMatchObject({
+    actors: [{ name: 'Glass Heron' }],
+    malware: [{ name: 'Tidewrack' }],
+  });
+  expect(await account.all(`/events/${id}/iocs/`)).toMatchObject([
+    {
+      value: 'a-wf.top',
+      verdict: 'MALICIOUS',
+      confidence: 61,
+      first_seen: '2026-01-01T00:00:00.000000Z',
+      valid_until: '2026-02-01T00:00:00.000000Z',
+    },
+    { value: 'b-wf.top', verdict: 'BENIGN' },
+  ]);
+});
+
+test('an indicator that its publisher extends gets the later end', async () => {
+  const service = await freshService();
+  const until = (valid_until: string) =>
+    JSON.stringify({ objects: [domain('a', { valid_from: '2026-01-01T00:00:00Z', valid_until })] });
+  await service.importAs(stix, until('2026-02-01T00:00:00Z'));
+  expect(await service.importAs(stix, until('2026-06-01T00:00:00Z'))).toMatchObject({ updated: 1 });
+  expect(await (await service.account()).all('/iocs/')).toMatchObject([{ valid_until: '2026-06-01T00:00:00.000000Z' }]);
+});
+
+test("a banner in an indicator's description keeps it from being shared, in a report or alone", async () => {
+  const service = await freshService();
+  const marked = (name: string) => domain(name, { description: 'TLP:AMBER - seen at a member' });
+  const { skips } = await service.importAs(stix, bundle(report('one', ['indicator--a']), marked('a'), marked('b')));
+  expect(skips).toEqual(Array(2).fill(expect.stringContaining('--account')));
+  expect(await (await service.account()).all('/iocs/')).toEqual([]);
+});
+
 test('a bundle with no report is one report, which an edit updates', async () => {
   const service = await freshService();
   const malware = object('malware', 'Quillfang');
