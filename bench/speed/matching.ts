@@ -45,7 +45,6 @@ function rowFor(change: Change, published_at: number): Report {
     report_type: 'news',
     tlp: 'TLP:CLEAR',
     status: 'complete',
-    identity: null,
     retracted: false,
     published_at,
     created_at: stamp,
