@@ -100,6 +100,17 @@ test("a banner in an indicator's description keeps it from being shared, in a re
   expect(await (await service.account()).all('/iocs/')).toEqual([]);
 });
 
+test('revocations edit a bundle with no report, and an older export does not undo them', async () => {
+  const service = await freshService();
+  const account = await service.account();
+  const exported = (state = {}) => bundle(object('malware', 'Tidewrack', state), domain('a', state), domain('b'));
+  await service.importAs(stix, exported());
+  const revoked = exported({ revoked: true, modified: new Date().toISOString() });
+  expect(await service.importAs(stix, revoked)).toMatchObject({ imported: 0, updated: 1 });
+  expect(await service.importAs(stix, exported())).toMatchObject({ imported: 0, updated: 0 });
+  expect([await isKnown(account, 'a'), await isKnown(account, 'b')]).toEqual([false, true]);
+});
+
 test('a bundle with no report is one report, which an edit updates', async () => {
   const service = await freshService();
   const malware = object('malware', 'Quillfang');

@@ -57,8 +57,10 @@ function graphOf(file: Fields, objects: Fields[]) {
 }
 type Graph = ReturnType<typeof graphOf>;
 
-const subjectsOf = (members: Fields[]) =>
-  SUBJECTS.flatMap((type) => oldestFirst(members.filter((one) => one.type === type && !isRevoked(one))));
+const everySubjectOf = (members: Fields[]) =>
+  SUBJECTS.flatMap((type) => oldestFirst(members.filter((one) => one.type === type)));
+
+const subjectsOf = (members: Fields[]) => everySubjectOf(members).filter((subject) => !isRevoked(subject));
 
 function factsOf(graph: Graph, head: Fields, members: Fields[]) {
   const author = graph.authorOf(head);
@@ -96,8 +98,8 @@ function bundleReport(graph: Graph): CollectedReport | undefined {
   const head = subjects[0] ?? indicators.find((indicator) => !isRevoked(indicator));
   if (!head) return undefined;
   return {
-    // A bundle's own id changes with every export, while its oldest objects stay.
-    identity: `stix-bundle ${subjects[0]?.id ?? ''} ${indicators[0]?.id ?? ''}`,
+    // A bundle's own id changes with every export, while its oldest objects stay, also when revoked.
+    identity: `stix-bundle ${everySubjectOf(graph.objects)[0]?.id ?? ''} ${indicators[0]?.id ?? ''}`,
     title:
       unique(linesOf(subjects.map(({ name }) => name)))
         .slice(0, 3)
@@ -106,6 +108,7 @@ function bundleReport(graph: Graph): CollectedReport | undefined {
       'STIX indicators',
     text: describe(subjects) || textOf(head),
     publishedAt: timeOf(head.created),
+    modifiedAt: latest(graph.objects),
     ...factsOf(graph, head, graph.objects),
   };
 }
