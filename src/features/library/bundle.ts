@@ -23,7 +23,9 @@ export async function* entryToStix(view: View, accountId: string, entry: Entry) 
   if (entry.type === 'cluster' && isNonEmpty(refs)) {
     // A private member that becomes a shared entry has another id, and the cluster then has a new version.
     const modified = Math.max(entry.updated_at, ...subjects.map(({ updated_at }) => updated_at));
-    yield [stix.grouping({ ...versionOf(entry, accountId), modified }, entry, refs)];
+    const { name, description, created_at: published } = entry;
+    const facts = { name, description, published, objectRefs: refs, labels: ['cluster'], references: [] };
+    yield [stix.report({ ...versionOf(entry, accountId), modified }, facts)];
   }
 
   for (const subject of subjects) {

@@ -217,7 +217,9 @@ describe('sub-resources', () => {
     const ofType = (wanted: string) => objects.filter(({ type }: { type: string }) => type === wanted);
     const members = [`vulnerability--${ids.flaw}`, `intrusion-set--${ids.heron}`];
     const red = ofType('marking-definition').find(({ name }: { name: string }) => name === 'TLP:RED');
-    expect(ofType('grouping')).toMatchObject([{ name: 'Ports', object_refs: members, object_marking_refs: [red.id] }]);
+    expect(ofType('report').filter(({ labels }: { labels: string[] }) => labels.includes('cluster'))).toMatchObject([
+      { name: 'Ports', object_refs: members, object_marking_refs: [red.id] },
+    ]);
     expect(ofType('relationship')).toContainEqual(
       expect.objectContaining({ source_ref: members[1], target_ref: `malware--${ids.tidewrack}` }),
     );

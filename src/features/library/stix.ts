@@ -33,6 +33,6 @@ export function entityToStix(entry: Tables['entities'], accountId: string): stix
     case 'technique':
       return stix.attackPattern(version, named, entry.facts.tactics ?? []);
     case 'cluster':
-      throw new Error('A cluster is a grouping of its members, and no object by itself.');
+      throw new Error('A cluster is a report that refers to its members, and no object by itself.');
   }
 }

@@ -1,4 +1,3 @@
-import { isCountry, regionName } from '../../analysis/profile/regions.ts';
 import { sectorName } from '../../analysis/profile/sectors.ts';
 import type { EventType } from '../../analysis/profile/types.ts';
 import * as stix from '../../formats/stix/objects.ts';
@@ -22,7 +21,7 @@ export function onlyVersion({ owner, tlp }: Pick<Source, 'owner' | 'tlp'>, accou
   return { uuid, created: STANDARD_MARKINGS_CREATED, modified: STANDARD_MARKINGS_CREATED, tlp };
 }
 
-/** Gives a report's victims, sectors and places. Each is marked as the first report to be asked about it is. */
+/** Gives a report's victims and sectors. Each is marked as the first report to be asked about it is. */
 export function targetsAmong(sources: Source[], accountId: string) {
   const spellings = new Map(victimsOf(sources).map(({ name }) => [victimKey(name), name]));
   const known = new Map<string, stix.StixObject>();
@@ -35,11 +34,6 @@ export function targetsAmong(sources: Source[], accountId: string) {
         .map((name) => target('victim', name, (version) => stix.organization(version, name))),
       ...source.sectors.map((value) =>
         target('sector', value, (version) => stix.sector(version, sectorName(value), value)),
-      ),
-      ...source.regions.map((code) =>
-        target('place', code, (version) =>
-          stix.location(version, regionName(code), isCountry(code) ? { country: code } : { region: code }),
-        ),
       ),
     ];
   };

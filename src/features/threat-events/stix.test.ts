@@ -32,10 +32,18 @@ test("a report's only actor is tied to all that it names, once however many repo
       'Glass Heron targets CVE-2021-44228',
       'Glass Heron targets Northmoor Clinics',
       'Glass Heron targets Healthcare',
-      'Glass Heron targets Germany',
       '203.0.113.47 indicates Tidewrack',
     ]),
   );
+});
+
+test("targeted places are labels, as OASIS's bundle schema refuses a bundle with a location", async () => {
+  const account = await service.account();
+  const { threat_event_id } = await account.ingest(ATTACK);
+  const { objects } = await account.read(`/threat-events/${threat_event_id}/stix/`);
+  const labelled = expect.objectContaining({ labels: expect.arrayContaining(['targets:DE']) });
+  expect(objects.filter(({ type }) => type === 'report')).toEqual([labelled, labelled]);
+  expect(objects.map(({ type }) => type)).not.toContain('location');
 });
 
 test('with no actor the malware exploits the flaw, and with two actors nothing is put down to either', async () => {

@@ -12,6 +12,8 @@ import { sourcesOf } from './queries.ts';
 import { linksOf, onlyVersion, targetsAmong } from './stix-links.ts';
 import { allLinked, type Source } from './subjects.ts';
 
+const placeLabels = (regions: string[]) => regions.map((code) => `targets:${code}`);
+
 /** STIX's own table from Admiralty credibility to confidence. */
 const CONFIDENCE = { 1: 90, 2: 70, 3: 50, 4: 30, 5: 10, 6: undefined };
 
@@ -67,7 +69,7 @@ export async function* threatEventToStix(view: View, accountId: string, event: T
           published: source.published_at,
           author,
           objectRefs: isNonEmpty(refs) ? refs : [author.id],
-          labels: [source.report_type],
+          labels: [source.report_type, ...placeLabels(source.regions)],
           references: source.url ? [{ source_name: source.source, url: source.url }] : [],
         },
       ),
@@ -85,7 +87,7 @@ export async function* threatEventToStix(view: View, accountId: string, event: T
         published: event.first_reported_at,
         confidence: CONFIDENCE[event.credibility],
         objectRefs,
-        labels: ['threat-event', event.event_class],
+        labels: ['threat-event', event.event_class, ...placeLabels(event.subjects.regions)],
         references: [{ source_name: 'watchfloor', external_id: event.id }],
       },
     ),

@@ -67,9 +67,6 @@ export const organization = (version: Version, name: string) =>
 export const sector = (version: Version, name: string, value: string) =>
   stixObject('identity', version, { name, identity_class: 'class', sectors: [value] });
 
-export const location = (version: Version, name: string, place: { country: string } | { region: string }) =>
-  stixObject('location', version, { name, ...place });
-
 export interface Named {
   name: string;
   description: string;
@@ -99,20 +96,10 @@ export const attackPattern = (version: Version, named: Named, tactics: string[])
     kill_chain_phases: listed(tactics.map((phase_name) => ({ kill_chain_name: 'mitre-attack', phase_name }))),
   });
 
-export const grouping = (
-  version: Version,
-  { name, description }: Pick<Named, 'name' | 'description'>,
-  objectRefs: NonEmpty<string>,
-) =>
-  stixObject('grouping', version, {
-    name,
-    description: description || undefined,
-    context: 'unspecified',
-    object_refs: objectRefs,
-  });
-
 export const relationship = (version: Version, source: StixObject, type: string, target: StixObject) =>
   stixObject('relationship', version, { relationship_type: type, source_ref: source.id, target_ref: target.id });
+
+// There is no `location` or `grouping` here, since OASIS's bundle schema refuses a bundle that holds either.
 
 export interface ReportFacts {
   name: string;
