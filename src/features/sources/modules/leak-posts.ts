@@ -4,9 +4,10 @@ import { cutAtWord } from '../../../analysis/text/sentences.ts';
 import { descriptionOf, type Fields, fieldsOf, lineOf } from '../../../formats/catalogues/fields.ts';
 import { htmlToText } from '../../../formats/documents/html-text.ts';
 import { readWrittenTime } from '../../../formats/written-time.ts';
-import { invalid, messageOf, Refusal } from '../../../platform/errors.ts';
+import { invalid, Refusal } from '../../../platform/errors.ts';
 import { oneLine } from '../../../platform/text.ts';
 import { companyOf, domainOf } from './leak-titles.ts';
+import { parseJsonText } from './payload-text.ts';
 import type { CollectedReport, Item } from './types.ts';
 
 const LONGEST_TITLE = 300;
@@ -70,17 +71,9 @@ function readPost(post: Fields, groupOfPage: string): CollectedReport {
 const isGroup = (entry: unknown) => 'locations' in fieldsOf(entry);
 const isPost = (entry: unknown) => 'post_title' in fieldsOf(entry) || 'victim' in fieldsOf(entry);
 
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw invalid(`it is not valid JSON (${messageOf(error)}).`);
-  }
-}
-
 /** Reads the posts of RansomLook, ransomwatch or ransomware.live. A list of groups has none. */
 export function* readPosts(json: string): Generator<Item> {
-  const content = parse(json);
+  const content = parseJsonText(json);
   const { posts, victims } = fieldsOf(content);
   const entries = [posts ?? victims ?? content].flat(2);
   if (

@@ -4,10 +4,11 @@ import { readValue } from '../../../analysis/indicators/read-value.ts';
 import { fieldsOf } from '../../../formats/catalogues/fields.ts';
 import { linesOf } from '../../../formats/json-lines.ts';
 import type { Tlp } from '../../../formats/tlp.ts';
-import { invalid, messageOf } from '../../../platform/errors.ts';
+import { invalid } from '../../../platform/errors.ts';
 import { MEGABYTE } from '../../../platform/sizes.ts';
 import { COMMENT, CSV, type Table, tableOf } from './list-layout.ts';
 import { columnsOf, isHeading, markingIn, readRow } from './list-rows.ts';
+import { parseDocument } from './payload-text.ts';
 import type { Item, Payload } from './types.ts';
 
 /** The layout is taken from this many lines before any row is given out. */
@@ -83,12 +84,7 @@ async function* readJson(lines: Lines): AsyncGenerator<Item> {
     if (json.length > LONGEST_JSON)
       throw invalid(`JSON is limited to ${LONGEST_JSON / MEGABYTE} MB. Export it as CSV.`);
   }
-  let content: Record<string, unknown>;
-  try {
-    content = fieldsOf(JSON.parse(json));
-  } catch (error) {
-    throw invalid(`it is not valid JSON (${messageOf(error)}).`);
-  }
+  const content = parseDocument(json);
   const { query_status: status = 'ok', data = content } = content;
   if (status === 'no_result') return;
   if (status !== 'ok') throw invalid(`the publisher answered ${JSON.stringify(status).slice(0, 100)}.`);

@@ -18,10 +18,12 @@ export async function payloadText({ bytes, contentType }: Payload): Promise<stri
   return decodeText(Buffer.concat(chunks), contentType);
 }
 
-export function parseDocument(json: string): Fields {
+export function parseJsonText(json: string): unknown {
   try {
-    return fieldsOf(JSON.parse(json));
+    return JSON.parse(json);
   } catch (error) {
     throw invalid(`it is not valid JSON (${messageOf(error)}).`);
   }
 }
+
+export const parseDocument = (json: string): Fields => fieldsOf(parseJsonText(json));

@@ -4,33 +4,15 @@ import { refang } from '../../../analysis/indicators/refang.ts';
 import type { IocKind, Observable } from '../../../analysis/indicators/types.ts';
 import { decodeText } from '../../../formats/documents/text.ts';
 import { readTlp, TLPS, type Tlp } from '../../../formats/tlp.ts';
-import { readWrittenTime } from '../../../formats/written-time.ts';
+import { timeIfReadable } from '../../../formats/written-time.ts';
 import { higher } from '../../../platform/collections.ts';
-import { invalid, messageOf, Refusal } from '../../../platform/errors.ts';
-import type { Micros } from '../../../platform/time.ts';
-import { payloadText } from './payload-text.ts';
+import { parseJsonText, payloadText } from './payload-text.ts';
 import type { Payload } from './types.ts';
 
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw invalid(`It is not valid JSON (${messageOf(error)}).`);
-  }
-}
+export const parseJson = (body: Buffer) => parseJsonText(decodeText(body));
+export const readJson = async (payload: Payload) => parseJsonText(await payloadText(payload));
 
-export const parseJson = (body: Buffer) => parse(decodeText(body));
-export const readJson = async (payload: Payload) => parse(await payloadText(payload));
-
-/** A date that cannot be read is no reason to lose what it dates. */
-export function timeOf(written: unknown): Micros | undefined {
-  try {
-    return written ? readWrittenTime(String(written), 'date') : undefined;
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
-}
+export const timeOf = (written: unknown) => timeIfReadable(written ? String(written) : undefined);
 
 export const strictest = (tlps: Tlp[]) => tlps.reduce((a, b) => higher(TLPS, a, b), 'TLP:CLEAR');
 
