@@ -35,11 +35,9 @@ Ingest an example report, then read what was found in it:
 }
 
 export async function listen(settings: Settings, options: ServiceOptions = {}) {
-  // Where a batch of rows outlives one collection, V8 would take all later rows for long-lived, and keep their garbage.
-  (await import('node:v8')).setFlagsFromString('--no-allocation-site-pretenuring');
+  (await import('../platform/jobs/v8.ts')).tuneForServing();
   const { createLog } = await import('../platform/log.ts');
   const { startService } = await import('../server/service.ts');
-  (await import('../platform/jobs/rest.ts')).shrinkAtRest();
   const log = createLog(settings.logLevel);
   const service = await startService(settings, log, options).catch((error) => {
     throw error.code === 'EADDRINUSE'

@@ -1,6 +1,6 @@
 import { type Analysis, type AnalysisInput, analyse } from '../analysis/analyse.ts';
 import { type Knowledge, type Library, learn } from '../analysis/knowledge.ts';
-import { shrinkAtRest } from '../platform/jobs/rest.ts';
+import { shrinkAtRest } from '../platform/jobs/v8.ts';
 
 shrinkAtRest();
 

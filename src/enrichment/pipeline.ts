@@ -4,7 +4,7 @@ import type { Stated } from '../analysis/stated.ts';
 import { announceIngests } from '../features/alerts/ingest.ts';
 import { retractValues } from '../features/iocs/publishers.ts';
 import { recordSightings, type Testified } from '../features/iocs/sightings.ts';
-import { linkEntities } from '../features/library/report-links.ts';
+import { addLinks, type Linking, resolveEntities } from '../features/library/report-links.ts';
 import { forgetFindings } from '../features/reports/erase.ts';
 import { asItIsNow, type Claim, dequeue, standing } from '../features/reports/queue.ts';
 import { fileWords } from '../features/search/report-words.ts';
@@ -18,25 +18,36 @@ import type { Report } from '../schema/intelligence.ts';
 
 export type Result = Claim & { analysis: Analysis; stated: Stated | null | undefined };
 
-/** Stores a report's indicators. Those of a new one wait in `unrecorded`, to be stored with the rest of its batch. */
-async function sight(change: Change, { report: claimed, analysis, stated }: Result, unrecorded: Testified[]) {
+/** What waits to be stored with the rest of its batch. */
+interface Unrecorded {
+  sightings: Testified[];
+  links: Linking[];
+}
+
+async function record(change: Change, { sightings, links }: Unrecorded): Promise<void> {
+  await recordSightings(change, sightings.splice(0));
+  await addLinks(change, links.splice(0));
+}
+
+/** Stores a report's indicators, or has those of a new one wait. */
+async function sight(change: Change, { report: claimed, analysis, stated }: Result, unrecorded: Unrecorded) {
   const retracted = stated?.indicators?.filter((indicator) => indicator.retracted) ?? [];
   if (retracted.length > 0) {
-    await recordSightings(change, unrecorded.splice(0));
+    await record(change, unrecorded);
     await retractValues(change, claimed, retracted);
   }
   const report = await asItIsNow(change, claimed);
-  unrecorded.push({ witness: { ...report, testimony: analysis.testimony }, indicators: analysis.indicators });
+  unrecorded.sightings.push({ witness: { ...report, testimony: analysis.testimony }, indicators: analysis.indicators });
   if (report.findings) {
     const started = change.stamp();
-    await recordSightings(change, unrecorded.splice(0));
+    await record(change, unrecorded);
     // Only now does what an earlier version gave go, so that a value in both is never retracted.
     await forgetFindings(change, report, started);
   }
   return report;
 }
 
-/** Stores what else was found in one report, matches it, and marks it complete. Returns its occurrence. */
+/** Stores what else was found in one report, matches it, and marks it complete. */
 async function complete(change: Change, report: Report, { analysis, stated }: Result, weighing: Weighing) {
   const { indicators, ignored, profile, signature } = analysis;
   await change.insert(
@@ -60,7 +71,7 @@ async function complete(change: Change, report: Report, { analysis, stated }: Re
       source_countries: profile.sourceCountries,
       victims: profile.victims,
       products: analysis.products,
-      ...(await linkEntities(change, report, analysis)),
+      ...(await resolveEntities(change, analysis)),
     },
   };
   const { threat_event_id, match_reasons } = report;
@@ -68,9 +79,10 @@ async function complete(change: Change, report: Report, { analysis, stated }: Re
   const placement =
     kept ?? (stated?.standsAlone ? opening(change) : await placeReport(change, analysed, signature, weighing));
   const { opens: _, ...placed } = placement;
-  await change.put('reports', [{ ...analysed, ...placed, status: 'complete', updated_at: change.stamp() }]);
+  const completed = { ...analysed, ...placed, status: 'complete' as const, updated_at: change.stamp() };
+  await change.put('reports', [completed]);
   await fileWords(change, analysed, placement, analysis.words);
-  return placement.threat_event_id;
+  return completed;
 }
 
 /** Everything that follows from the analysis of some reports, in the one transaction that makes them `complete`. */
@@ -80,13 +92,15 @@ export async function storeResults(change: Change, analysed: Result[], model: Mo
     change,
     results.map(({ report, analysis }) => ({ signature: analysis.signature, publishedAt: report.published_at })),
   );
-  const unrecorded: Testified[] = [];
+  const unrecorded: Unrecorded = { sightings: [], links: [] };
   const occurrences: string[] = [];
   for (const result of results) {
     const report = await sight(change, result, unrecorded);
-    occurrences.push(await complete(change, report, result, { counts, model }));
+    const completed = await complete(change, report, result, { counts, model });
+    unrecorded.links.push(completed);
+    occurrences.push(completed.threat_event_id);
   }
-  await recordSightings(change, unrecorded);
+  await record(change, unrecorded);
   await counts.save();
 
   const reports = results.map(({ report }) => report);

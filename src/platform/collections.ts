@@ -47,3 +47,12 @@ export function remember<K, V>(
   }
   return value;
 }
+
+/** Computes the value when it is first asked for. */
+export function once<T>(make: () => T): () => T {
+  let made: { value: T } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
+}

@@ -34,7 +34,8 @@ declare module '../platform/store/schema.ts' {
     epss_scores: Owned<library.EpssScore>;
     warning_lists: Owned<library.StoredWarningList>;
     marks: Owned<library.Mark>;
-    report_entities: Owned<{ entity_id: string; published_at: number; report_id: string }>;
+    /** Each of the report's IOCs was created before `sighted_by`, which is 0 if it has none. */
+    report_entities: Owned<{ entity_id: string; published_at: number; report_id: string; sighted_by: number }>;
     match_terms: Owned<{ term: string; published_at: number; arrived_at: number; report_id: string }>;
     /** `counted` holds the words that the report added to `word_counts`. */
     match_cards: Owned<{ report_id: string; card: Card; counted: string[] }>;

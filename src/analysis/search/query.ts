@@ -1,4 +1,4 @@
-import { remember } from '../../platform/collections.ts';
+import { once, remember } from '../../platform/collections.ts';
 
 /** The columns of an occurrence that a query can test. */
 export interface Columns {
@@ -36,12 +36,17 @@ export function allOf(queries: Query[]): Query {
 
 export const anyOf = (any: Query[]): Query => (any.length === 1 && any[0]) || { any };
 
+/** A report's stored words. */
+export interface Sayer {
+  says(phrase: string): boolean;
+  words(): ReadonlySet<string>;
+}
+
 /** An occurrence as one account sees it. */
 export interface Filed {
   columns: Columns;
   terms: ReadonlySet<string>;
-  /** For each of its reports, whether that says a phrase. */
-  reports: ((phrase: string) => boolean)[];
+  reports: Sayer[];
 }
 
 export function holds(query: Query, filed: Filed): boolean {
@@ -49,31 +54,46 @@ export function holds(query: Query, filed: Filed): boolean {
   if ('all' in query) return query.all.every((part) => holds(part, filed));
   if ('any' in query) return query.any.some((part) => holds(part, filed));
   if ('not' in query) return !holds(query.not, filed);
-  if ('wording' in query) return filed.reports.some((says) => query.wording.every((phrases) => phrases.some(says)));
+  if ('wording' in query) return filed.reports.some(({ says }) => query.wording.every((phrases) => phrases.some(says)));
   const actual = filed.columns[query.column];
   return actual === query.value ? query.is !== '<' : query.is !== '=' && actual < query.value === (query.is !== '>=');
 }
 
-/** Splitting a text into its words costs about as much as this many searches through it. */
-const SEARCHES_BEFORE_SPLITTING = 40;
-
-/** Reads a report's stored words, which have a space before and after each. */
-export function sayerOf(words: string): (phrase: string) => boolean {
-  const answers = new Map<string, boolean>();
-  let known: Set<string> | undefined;
-  return (phrase) => {
-    if (answers.size >= SEARCHES_BEFORE_SPLITTING) {
-      known ??= new Set(words.split(' '));
-      const space = phrase.indexOf(' ');
-      if (space < 0) return known.has(phrase);
-      if (!known.has(phrase.slice(0, space))) return false;
-    }
-    // Without its first space, which would match at every word.
-    return remember(answers, phrase, () => {
-      const sought = `${phrase} `;
-      let at = words.indexOf(sought);
-      while (at >= 0 && words[at - 1] !== ' ') at = words.indexOf(sought, at + 1);
-      return at >= 0;
-    });
+/** Reads words that have a space before and after each. */
+export function sayerOf(text: string): Sayer {
+  const words = once(() => new Set(text.split(' ')));
+  const phrases = new Map<string, boolean>();
+  return {
+    words,
+    says(phrase) {
+      if (!words().has(firstWordOf(phrase))) return false;
+      return !phrase.includes(' ') || remember(phrases, phrase, () => text.includes(` ${phrase} `));
+    },
   };
+}
+
+const firstWordOf = (phrase: string) => phrase.split(' ', 1)[0] as string;
+
+/** A query cannot hold for an occurrence that has none of these terms, and whose reports have none of these words. */
+export interface Cues {
+  terms: string[];
+  words: string[];
+}
+
+/** Longer words are rarer, and a term is taken for a middling word. */
+const rarityOf = ({ terms, words }: Cues) =>
+  Math.min(...words.map(({ length }) => length), terms.length > 0 ? 8 : Infinity);
+
+const rarest = (all: Cues[]) =>
+  all.reduce<Cues | undefined>((best, cues) => (best && rarityOf(best) >= rarityOf(cues) ? best : cues), undefined);
+
+/** Undefined where the query may hold for anything. */
+export function cuesOf(query: Query): Cues | undefined {
+  if ('terms' in query) return { terms: query.terms, words: [] };
+  if ('wording' in query) return rarest(query.wording.map((list) => ({ terms: [], words: list.map(firstWordOf) })));
+  if ('all' in query) return rarest(query.all.flatMap((part) => cuesOf(part) ?? []));
+  if (!('any' in query)) return undefined;
+  const all = query.any.flatMap((part) => cuesOf(part) ?? []);
+  if (all.length < query.any.length) return undefined;
+  return { terms: all.flatMap(({ terms }) => terms), words: all.flatMap(({ words }) => words) };
 }

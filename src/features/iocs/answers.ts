@@ -48,28 +48,25 @@ async function batchesOf({ view, page }: Call, selection: IocSelection) {
 /** Few enough for their text to be under 128 KB. V8 may keep a longer string, once written, until a full collection. */
 const ROWS_IN_A_WRITE = 200;
 
-/**
- * Each row is converted only as it is written. Where a whole batch of such objects outlives one collection, V8 takes
- * all later ones for long-lived, and their garbage grows past 100 MB.
- */
-async function* converted<T>(batches: AsyncIterable<ShownIoc[]>, convert: (ioc: ShownIoc) => T[]) {
-  function* each(iocs: ShownIoc[]) {
-    for (const ioc of iocs) yield* convert(ioc);
-  }
-  for await (const batch of batches) for (const iocs of chunks(batch, ROWS_IN_A_WRITE)) yield each(iocs);
+async function* converted<T>(batches: AsyncIterable<ShownIoc[]>, convert: (iocs: ShownIoc[]) => T[]) {
+  for await (const batch of batches) for (const iocs of chunks(batch, ROWS_IN_A_WRITE)) yield convert(iocs);
 }
 
 export async function exportOfIocs(call: Call, selection: IocSelection, format = 'csv'): Promise<Download> {
   const batches = await batchesOf(call, selection);
   if (format === 'stix')
-    return { contentType: STIX_TYPE, filename: 'iocs.json', chunks: bundleChunks(converted(batches, iocToStix)) };
+    return {
+      contentType: STIX_TYPE,
+      filename: 'iocs.json',
+      chunks: bundleChunks(converted(batches, (iocs) => iocs.flatMap(iocToStix))),
+    };
   const columns = Object.keys(IocRow.properties) as (keyof Static<typeof IocRow>)[];
   return {
     contentType: CSV_TYPE,
     filename: 'iocs.csv',
     chunks: csvChunks(
       columns,
-      converted(batches, (ioc) => [presentIoc(ioc)]),
+      converted(batches, (iocs) => iocs.map(presentIoc)),
     ),
   };
 }

@@ -1,5 +1,5 @@
 import { type Expression, sql } from 'kysely';
-import { chunks, remember } from '../../platform/collections.ts';
+import { chunks, remember, uniqueBy } from '../../platform/collections.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { type Builder, type Query, type Slots, unindexed } from '../../platform/store/query.ts';
 import { SHARED } from '../../platform/store/schema.ts';
@@ -16,7 +16,7 @@ import {
 } from '../../platform/store/stamped.ts';
 import type { Micros } from '../../platform/time.ts';
 import { BLOCK_SIZE } from './grams.ts';
-import { contains, hasTraits, type IocSelection, readReportsWithin, selected, type Traits } from './queries.ts';
+import { contains, hasTraits, type IocSelection, selected, sightingSince, type Traits } from './queries.ts';
 import { type Block, blocksWith, everySegment } from './segments.ts';
 
 export type Order = 'created_at' | 'updated_at';
@@ -159,21 +159,28 @@ const createdFor = (db: Builder, $: Slots<IocSelection & Range & { reportIds: st
     )
     .where(unindexed(isWithin('created_at', $)));
 
-/** Goes through the reports that name the entities, which is quickest where those are few. */
-export function byReports(view: View, { entityIds, ...filters }: IocSelection, limit: number): Lead {
-  let waiting: string[] = [];
+const reportsNaming = (db: Builder, $: Slots<{ entityIds: string[]; from: Micros }>) =>
+  sightingSince(db, $).select('sighted_by');
+
+/** Goes through the reports that name the entities, which is quickest where those are few or many of their IOCs match. */
+export function byReports(view: View, entityIds: string[], selection: IocSelection, limit: number): Lead {
+  const filters = { ...selection, entityIds: undefined };
+  let waiting: { report_id: string; sighted_by: Micros }[] = [];
   let stamps: Micros[] = [];
   let near: Window;
   return async (window, count) => {
     if (waiting.length === 0) {
-      // Ids begin with their time, and the likeliest reports go first so that the others can be passed over.
-      waiting = (await readReportsWithin(view, { entityIds })).sort((a, b) => (a < b === window.ascending ? -1 : 1));
+      const reports = await view.all(reportsNaming, { entityIds, from: window.from });
+      // The likeliest reports go first, so that the others can be passed over.
+      waiting = uniqueBy(reports, ({ report_id }) => report_id);
+      waiting.sort((a, b) => (a.sighted_by - b.sighted_by) * (window.ascending ? 1 : -1));
       [near, stamps] = [window, []];
     }
-    const reportIds = waiting.splice(0, Math.ceil(count / 2));
+    const reportIds = waiting.splice(0, Math.ceil(count / 4)).map(({ report_id }) => report_id);
     const rows = reportIds.length > 0 ? await view.all(createdFor, { ...filters, ...near, reportIds }) : [];
     const first = firstOf([...stamps, ...rows.map(({ created_at }) => created_at)], near, limit);
     [near, stamps] = [upTo(near, first.edge), first.stamps];
+    waiting = waiting.filter(({ sighted_by }) => sighted_by > near.from);
     return waiting.length > 0 ? undefined : first;
   };
 }

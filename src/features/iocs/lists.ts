@@ -51,7 +51,7 @@ function iocsBy(order: Order, direction: 'asc' | 'desc') {
     const { threatEventId, entityIds, kind, search, pattern, traitBits, since } = selection;
     // An occurrence has few enough IOCs to sort.
     if (threatEventId || (!entityIds && !pattern && traitBits === undefined)) return [];
-    const reports = entityIds && byReports(view, selection, limit);
+    const reports = entityIds && byReports(view, entityIds, selection, limit);
     // Whether a row belongs to an entry takes several look-ups.
     const ahead = walk(view, entityIds ? 2 : PASSED_OVER);
     const grams = search && pattern ? byGrams(view, selection, search, pattern) : undefined;

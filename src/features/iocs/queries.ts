@@ -59,9 +59,17 @@ export const ofKind = (selection: IocSelection, kind: IocKind | undefined): IocS
   traitBits: (selection.traitBits ?? 0) | traitsOf([kind]),
 });
 
+/** The reports that name the entities and have IOCs which may have been created since a time. */
+export const sightingSince = (db: Builder, $: Slots<{ entityIds: string[]; from?: Micros }>) =>
+  db
+    .selectFrom('report_entities')
+    .select('report_id')
+    .where('entity_id', 'in', $.entityIds)
+    .where('sighted_by', '>', $.from ?? 0);
+
 const reportsWithin = (db: Builder, $: Slots<Within>) =>
   $.entityIds
-    ? db.selectFrom('report_entities').select('report_id').where('entity_id', 'in', $.entityIds)
+    ? sightingSince(db, { entityIds: $.entityIds })
     : db.selectFrom('reports').select('id as report_id').where(sql<boolean>`threat_event_id = ${$.threatEventId}`);
 
 export const readReportsWithin = async (view: View, within: Within) =>

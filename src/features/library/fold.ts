@@ -39,7 +39,7 @@ async function repointReports(change: Change, targets: Map<string, Entity>): Pro
     ]);
     const affected = affectedBy(findings.vulnerabilities.flatMap(({ id }) => targets.get(id) ?? flaws.get(id) ?? []));
     await removeLinks(change, report, findings);
-    await addLinks(change, report, linked);
+    await addLinks(change, [{ ...report, findings: linked }]);
     await change.put('reports', [
       { ...report, findings: { ...findings, ...linked, affected }, updated_at: change.stamp() },
     ]);

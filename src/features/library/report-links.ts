@@ -100,10 +100,16 @@ async function resolve(change: Change, { entities, possibleNames }: FoundEntitie
   return [...found, ...recalled];
 }
 
-export const addLinks = (change: Change, { id, published_at }: Report, linked: Linked) =>
+export type Linking = Pick<Report, 'id' | 'published_at' | 'ioc_count'> & { findings: Linked };
+
+/** Files reports under their entries. Their sightings must be stored already. */
+export const addLinks = (change: Change, reports: Linking[]) =>
   change.insert(
     'report_entities',
-    entityIdsOf(linked).map((entity_id) => ({ entity_id, published_at, report_id: id })),
+    reports.flatMap(({ id: report_id, published_at, ioc_count, findings }) => {
+      const sighted_by = ioc_count > 0 ? change.stamp() : 0;
+      return entityIdsOf(findings).map((entity_id) => ({ entity_id, published_at, report_id, sighted_by }));
+    }),
   );
 
 const deleteLinks = (db: Builder, $: Slots<{ ids: string[]; publishedAt: Micros; reportId: string }>) =>
@@ -116,11 +122,12 @@ const deleteLinks = (db: Builder, $: Slots<{ ids: string[]; publishedAt: Micros;
 export const removeLinks = (change: Change, report: Report, linked: Linked) =>
   change.run(deleteLinks, { ids: entityIdsOf(linked), publishedAt: report.published_at, reportId: report.id });
 
-export async function linkEntities(change: Change, report: Report, found: FoundEntities) {
+export async function resolveEntities(change: Change, found: FoundEntities) {
   const mentioned = await resolve(change, found);
-  const linked = referencesTo(mentioned);
-  await addLinks(change, report, linked);
-  return { ...linked, affected: affectedBy(mentioned.flatMap(({ entry }) => ('facts' in entry ? entry : []))) };
+  return {
+    ...referencesTo(mentioned),
+    affected: affectedBy(mentioned.flatMap(({ entry }) => ('facts' in entry ? entry : []))),
+  };
 }
 
 export async function unlinkEntities(change: Change, report: Report, findings: Findings): Promise<void> {

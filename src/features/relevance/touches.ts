@@ -23,12 +23,13 @@ export type Touched = Map<Owner, Map<string, Touch[]>>;
 
 /** What these reports touch, for each account whose rows the reader can see. */
 export async function findTouches(reader: Reader, reports: Source[]): Promise<Touched> {
+  const found: Touched = new Map();
+  if (reports.length === 0) return found;
   const keyed = reports.map((report) => ({ report, keys: keysOfReport(report) }));
   const watchers = groupBy(
     await reader.all(watchersOf, { keys: unique(keyed.flatMap(({ keys }) => keys)) }),
     ({ key }) => key,
   );
-  const found: Touched = new Map();
 
   for (const { report, keys } of keyed) {
     const candidates = keys.flatMap((key) => watchers.get(key) ?? []);

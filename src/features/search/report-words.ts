@@ -20,9 +20,6 @@ function withNames(words: string, { actors, malware, vulnerabilities, techniques
   return `${words}${NAMES_FOLLOW}${names.map((name) => `${name.join(' ')} ${BREAK} `).join('')}`;
 }
 
-export const wordsOfOccurrences = (db: Builder, $: Slots<{ ids: string[] }>) =>
-  db.selectFrom('report_words').select(['owner', 'threat_event_id', 'words']).where('threat_event_id', 'in', $.ids);
-
 const openingOf = (db: Builder, $: Slots<{ id: string }>) =>
   db
     .selectFrom('report_words')
@@ -51,12 +48,8 @@ const filedUnder = (db: Builder, $: Slots<{ ids: string[] }>) =>
     .where('owner', '=', VIEWER)
     .where('threat_event_id', 'in', $.ids);
 
-const wordsOfReports = (db: Builder, $: Slots<{ ids: string[] }>) =>
-  db
-    .selectFrom('report_words')
-    .select(['report_id', 'words'])
-    .where('owner', '=', VIEWER)
-    .where('report_id', 'in', $.ids);
+export const wordsOfReports = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db.selectFrom('report_words').select(['report_id', 'words']).where('report_id', 'in', $.ids);
 
 const followReports = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db

@@ -1,7 +1,7 @@
 import { found } from '../../platform/errors.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { type Listing, listing, type RowOf } from '../../platform/store/listing.ts';
-import type { Builder, Slots } from '../../platform/store/query.ts';
+import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
 import type { Findings } from '../../schema/intelligence.ts';
 import type { Stance } from '../../schema/vocabulary.ts';
 import { stancesOf, WITNESS_COLUMNS } from './witnesses.ts';
@@ -15,6 +15,8 @@ export const requireThreatEvent = async (view: View, id: string) => found(await 
 
 export const sourcesOf = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db.selectFrom('reports').selectAll().where('threat_event_id', 'in', $.ids).$narrowType<{ findings: Findings }>();
+
+export const ownSourcesOf = (db: Builder, $: Slots<{ ids: string[] }>) => sourcesOf(db, $).where('owner', '=', VIEWER);
 
 const heardIn = (db: Builder, $: Slots<{ id: string }>) =>
   db.selectFrom('reports').select(WITNESS_COLUMNS).where('threat_event_id', '=', $.id);

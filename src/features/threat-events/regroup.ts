@@ -3,12 +3,11 @@ import type { Change } from '../../platform/store/handles.ts';
 import { SHARED } from '../../platform/store/schema.ts';
 import type { Move, Report } from '../../schema/intelligence.ts';
 import type { Source } from './describe.ts';
-import { sourcesOf } from './queries.ts';
+import { ownSourcesOf, sourcesOf } from './queries.ts';
 import { refreshThreatEvents } from './refresh.ts';
 import { decide, followMerges, mergedInto, successorOf } from './standing.ts';
 
-export const ownSources = async (change: Change, id: string) =>
-  (await change.all(sourcesOf, { ids: [id] })).filter(({ owner }) => owner === change.owner);
+export const ownSources = (change: Change, id: string) => change.all(ownSourcesOf, { ids: [id] });
 
 /** The report as it leaves each of these occurrences in turn. */
 const leaving = (report: Source, from: string[], by: Move['by'], reasons = report.match_reasons): Source => ({

@@ -25,10 +25,9 @@ export async function passOnToReports(change: Change, reports: Source[], events:
   }
 
   const own = reports.filter((report) => report.owner === change.owner && differs(report, report));
-  await change.put(
-    'reports',
-    own.map((report) => ({ ...report, ...wanted(report), updated_at: change.stamp() })),
-  );
+  // In place, since the accounts' views are derived from these same rows.
+  for (const report of own) Object.assign(report, wanted(report), { updated_at: change.stamp() });
+  await change.put('reports', own);
 
   const shared = reports.filter(({ owner }) => owner !== change.owner);
   if (shared.length === 0) return;

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import type { Readable } from 'node:stream';
 import { deserialize, serialize } from 'node:v8';
+import { SLOW_GROWTH } from './v8.ts';
 
 export const builtModule = (path: string) => createRequire(import.meta.url).resolve(`#dist/${path}`);
 
@@ -31,7 +32,7 @@ export async function runApart<Output>(
     process.execPath,
     [
       `--max-old-space-size=${megabytes}`,
-      '--heap-growing-percent=30',
+      SLOW_GROWTH,
       builtModule('platform/jobs/apart-main.js'),
       module,
       String(megabytes),

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import { type BinaryOperationNode, type FunctionNode, SqliteQueryCompiler } from 'kysely';
+import { type BinaryOperationNode, type FunctionNode, type LimitNode, SqliteQueryCompiler, ValueNode } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { remember } from '../collections.ts';
 import { invalid, StoreUnavailable } from '../errors.ts';
@@ -42,6 +42,16 @@ class Compiler extends SqliteQueryCompiler {
     this.append(' in (select value from json_each(');
     this.visitNode(node.rightOperand);
     this.append('))');
+  }
+
+  /** SQLite compiles a statement anew whenever a bare parameter in its limit is bound. */
+  protected override visitLimit(node: LimitNode): void {
+    if (ValueNode.is(node.limit) && typeof node.limit.value === 'number') {
+      this.append(`limit ${node.limit.value}`);
+      return;
+    }
+    super.visitLimit(node);
+    this.append(' + 0');
   }
 
   protected override visitFunction(node: FunctionNode): void {

@@ -19,6 +19,7 @@ export const alerts: Migration = ({ table, index }) => {
     ['id'],
   );
   index('alert_rules', ['created_at']);
+  index('alert_rules', ['updated_at']);
   table(
     'alert_matches',
     { rule_id: 'id', threat_event_id: 'id', holds: 'boolean', announced: 'json', matched_at: 'integer' },

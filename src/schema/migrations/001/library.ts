@@ -43,7 +43,7 @@ export const library: Migration = ({ table, index }) => {
   table('marks', { name: 'text', value: 'text' }, ['name'], 'narrow');
   table(
     'report_entities',
-    { entity_id: 'id', published_at: 'integer', report_id: 'id' },
+    { entity_id: 'id', published_at: 'integer', report_id: 'id', sighted_by: 'integer' },
     ['entity_id', 'published_at', 'report_id'],
     'narrow',
   );

@@ -1,6 +1,6 @@
 import { Session } from 'node:inspector';
 import { performance } from 'node:perf_hooks';
-import { getHeapStatistics } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { MEGABYTE } from '../sizes.ts';
 
 const QUIET_MS = 10_000;
@@ -8,10 +8,23 @@ const QUIET_MS = 10_000;
 const AT_REST = 0.02;
 const WORTH_FREEING = 24 * MEGABYTE;
 
+/** On a machine with memory to spare, V8 would let garbage grow to several times what is in use. */
+export const SLOW_GROWTH = '--heap-growing-percent=30';
+
+/** The flags hold for the process's threads too. */
+export function tuneForServing(): void {
+  setFlagsFromString(SLOW_GROWTH);
+  // Where a batch of rows outlives one collection, V8 would take all later rows for long-lived, and keep their garbage.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+  // With the default of 920, compiling takes a third of the CPU time of the first few thousand reports.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  shrinkAtRest();
+}
+
 const heapBytes = () => getHeapStatistics().total_physical_size;
 
 /** Unlike `gc()`, this also hands the emptied pages back to the system. The session opens no port. */
-function compactHeap(): Promise<void> {
+export function compactHeap(): Promise<void> {
   const session = new Session();
   session.connect();
   return new Promise<void>((done) => session.post('HeapProfiler.collectGarbage', () => setImmediate(done))).then(() =>
