@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { AnalysisInput } from '../analysis/analyse.ts';
 import { MODEL } from '../analysis/matching/decide.ts';
 import { announceIngests } from '../features/alerts/ingest.ts';
@@ -12,6 +13,7 @@ import {
   releaseReports,
   renewClaims,
 } from '../features/reports/queue.ts';
+import { remember } from '../platform/collections.ts';
 import { found, OwnerErased, StoreUnavailable } from '../platform/errors.ts';
 import { renewing } from '../platform/jobs/lease.ts';
 import { withMemory } from '../platform/jobs/memory.ts';
@@ -24,7 +26,7 @@ import type { Owner } from '../platform/store/schema.ts';
 import type { Store } from '../platform/store/store.ts';
 import type { Clock } from '../platform/time.ts';
 import { type Analyser, analyseWithLibrary, memoryFor } from './analyser.ts';
-import { storeResults } from './pipeline.ts';
+import { type Result, storeResults } from './pipeline.ts';
 
 /** After this long an owner takes no further batch, and gives up its turn. */
 const TURN_MS = 500;
@@ -44,19 +46,25 @@ async function inputsOf(view: View, claims: Claim[]): Promise<AnalysisInput[]> {
 
 /** Claim, analyse in a thread, then store. One batch is analysed while the one before it is stored. */
 export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, log: Log, model = MODEL): JobKind {
+  /** The rest of a batch is stored before the next begins, since the order of reports bears on their matches. */
+  const storing = new Map<Owner, LimitFunction>();
+
   async function enrich(owner: Owner, claims: Claim[], onAnalysed: () => void): Promise<void> {
     if (claims.some(isHopeless)) throw new LimitExceeded('the worker stopped on it every time');
     const view = store.view(owner);
     const inputs = await inputsOf(view, claims);
     await withMemory(owner, memoryFor({ reports: inputs }), async () => {
       const analyses = await analyseWithLibrary(analyser, view, inputs);
-      const results = claims.map((claim, index) => ({
+      let results: Result[] = claims.map((claim, index) => ({
         ...claim,
         analysis: found(analyses[index]),
         stated: inputs[index]?.stated,
       }));
       onAnalysed();
-      await store.change(owner, (change) => storeResults(change, results, model));
+      await remember(storing, owner, () => pLimit(1))(async () => {
+        while (results.length > 0)
+          results = await store.change(owner, (change) => storeResults(change, results, model));
+      });
     });
   }
 

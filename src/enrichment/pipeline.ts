@@ -85,29 +85,33 @@ async function complete(change: Change, report: Report, { analysis, stated }: Re
   return completed;
 }
 
-/** Everything that follows from the analysis of some reports, in the one transaction that makes them `complete`. */
-export async function storeResults(change: Change, analysed: Result[], model: Model): Promise<void> {
+/**
+ * Everything that follows from the analysis of some reports, in the one transaction that makes them `complete`. Gives
+ * back those that it has left for another, so as not to keep calls waiting.
+ */
+export async function storeResults(change: Change, analysed: Result[], model: Model): Promise<Result[]> {
   const results = await standing(change, analysed);
   const counts = await readWordCounts(
     change,
     results.map(({ report, analysis }) => ({ signature: analysis.signature, publishedAt: report.published_at })),
   );
   const unrecorded: Unrecorded = { sightings: [], links: [] };
-  const occurrences: string[] = [];
+  const reports: Awaited<ReturnType<typeof complete>>[] = [];
   for (const result of results) {
     const report = await sight(change, result, unrecorded);
     const completed = await complete(change, report, result, { counts, model });
     unrecorded.links.push(completed);
-    occurrences.push(completed.threat_event_id);
+    reports.push(completed);
+    if (change.holdsOthersUp()) break;
   }
   await record(change, unrecorded);
   await counts.save();
 
-  const reports = results.map(({ report }) => report);
   // An account's alerts wait for its re-matches, so those are queued first.
   await queueRematches(change, reports);
-  await refreshThreatEvents(change, unique(occurrences));
+  await refreshThreatEvents(change, unique(reports.map(({ threat_event_id }) => threat_event_id)));
   const ids = reports.map(({ id }) => id);
   await dequeue(change, ids);
   await announceIngests(change, ids);
+  return results.slice(reports.length);
 }

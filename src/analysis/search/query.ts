@@ -26,6 +26,8 @@ export type Query =
 
 export const NOTHING: Query = { terms: [] };
 
+export const hasWords = (query: Query) => JSON.stringify(query).includes('"wording":');
+
 /** What must all hold. */
 export const partsOf = (query: Query) => ('all' in query ? query.all : [query]);
 

@@ -1,8 +1,8 @@
-import { cuesOf, type Filed, type Query } from '../../analysis/search/query.ts';
+import { cuesOf, type Filed, hasWords, type Query } from '../../analysis/search/query.ts';
 import { remember } from '../../platform/collections.ts';
 import type { Reader } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
-import type { Owner } from '../../platform/store/schema.ts';
+import { type Owner, SHARED } from '../../platform/store/schema.ts';
 
 export interface ActiveRule {
   owner: Owner;
@@ -44,6 +44,7 @@ function fileRules(rules: ActiveRule[]) {
 
   return {
     isEmpty: rules.length === 0,
+    readWords: rules.some(({ query }) => hasWords(query)),
     /** Those that may hold, and those of these ids, oldest first. */
     toEvaluate({ terms, reports }: Filed, ids: Iterable<string>): ActiveRule[] {
       const wanted = new Set([...uncued, ...Array.from(ids).flatMap((id) => places.get(id) ?? [])]);
@@ -74,6 +75,11 @@ export async function readActiveRules(reader: Reader, viewer: Owner) {
   for (const { owner, edition } of current)
     if (known.get(owner)?.edition !== edition)
       known.set(owner, { edition, rules: await reader.all(rulesOf, { owner }) });
+  // An erased account's rules must not stay in memory.
+  if (viewer === SHARED) {
+    const owners = new Set(current.map(({ owner }) => owner));
+    for (const held of [known, filedFor]) for (const owner of held.keys()) if (!owners.has(owner)) held.delete(owner);
+  }
   const rules = fileRules(current.flatMap(({ owner }) => known.get(owner)?.rules ?? []));
   filedFor.set(viewer, { edition: whole, rules });
   return rules;

@@ -4,7 +4,7 @@ import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { type Owner, SHARED } from '../../platform/store/schema.ts';
 import { readSayers } from '../search/sayers.ts';
-import { sourcesOf } from '../threat-events/queries.ts';
+import { pendingFor, sourcesOf } from '../threat-events/queries.ts';
 import type { Source } from '../threat-events/subjects.ts';
 import { type Derived, tellingOf } from '../threat-events/telling.ts';
 import { termsOf } from '../threat-events/terms.ts';
@@ -13,9 +13,6 @@ import { announce, type Outcome } from './announce.ts';
 
 const matchesOf = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db.selectFrom('alert_matches').selectAll().where('threat_event_id', 'in', $.ids);
-
-const rematchesOf = (db: Builder, $: Slots<{ ids: string[] }>) =>
-  db.selectFrom('pending_rematches').select(['owner', 'report_id']).where('report_id', 'in', $.ids);
 
 /** The occurrences that these reports have left by a merge. */
 const formerIds = (reports: Source[]) =>
@@ -34,11 +31,11 @@ export async function raiseAlerts(
   const rules = await readActiveRules(reader, change.owner);
   if (rules.isEmpty) return;
   const allReports = derived.flatMap(({ telling }) => telling.reports);
-  const sayers = await readSayers(change, allReports);
+  const sayers = await readSayers(change, rules.readWords ? allReports : []);
   const ids = [...derived.map(({ event }) => event.id), ...formerIds(allReports)];
   const matches = groupBy(await reader.all(matchesOf, { ids }), (match) => match.threat_event_id);
   const rematches = groupBy(
-    await reader.all(rematchesOf, { ids: allReports.map(({ id }) => id) }),
+    await reader.all(pendingFor, { ids: allReports.map(({ id }) => id) }),
     ({ report_id }) => report_id,
   );
 

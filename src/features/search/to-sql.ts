@@ -1,5 +1,5 @@
 import { type Expression, type ExpressionBuilder, type SqlBool, sql } from 'kysely';
-import type { Query } from '../../analysis/search/query.ts';
+import { hasWords, type Query } from '../../analysis/search/query.ts';
 import type { Tables } from '../../platform/store/schema.ts';
 
 type OfEvents = ExpressionBuilder<Tables, 'threat_events'>;
@@ -11,8 +11,6 @@ export interface Condition {
   values: Record<string, unknown>;
   build(eb: OfEvents, $: Placeholders): Expression<SqlBool>;
 }
-
-const hasWords = (query: Query) => JSON.stringify(query).includes('"wording":');
 
 /** Words cost the most to test, and what comes before them may settle the matter. */
 export const wordsLast = (parts: Query[]) => [...parts.filter((part) => !hasWords(part)), ...parts.filter(hasWords)];

@@ -14,8 +14,9 @@ import { arrivalOf, type Channel, checkMarking, Restricted } from './arrivals.ts
 import type { CollectedReport, Item } from './modules/types.ts';
 import { digest, storeVersions, type Version, withdrawReport } from './origins.ts';
 
-const BATCH_REPORTS = 100;
-const BATCH_CHARACTERS = 1_000_000;
+/** On SQLite a running server's debits wait for each batch. */
+const BATCH_REPORTS = 50;
+const BATCH_CHARACTERS = 300_000;
 const BATCH_VALUES = 500;
 
 /** Every item is counted once, under `imported`, `updated`, `withdrawn` or `skipped`. */

@@ -18,6 +18,10 @@ export const sourcesOf = (db: Builder, $: Slots<{ ids: string[] }>) =>
 
 export const ownSourcesOf = (db: Builder, $: Slots<{ ids: string[] }>) => sourcesOf(db, $).where('owner', '=', VIEWER);
 
+/** The re-matches that are owed for these shared reports. */
+export const pendingFor = (db: Builder, $: Slots<{ ids: string[] }>) =>
+  db.selectFrom('pending_rematches').selectAll().where('report_id', 'in', $.ids);
+
 const heardIn = (db: Builder, $: Slots<{ id: string }>) =>
   db.selectFrom('reports').select(WITNESS_COLUMNS).where('threat_event_id', '=', $.id);
 

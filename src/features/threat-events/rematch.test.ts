@@ -4,7 +4,11 @@ import { breachOf, EVER, pluck } from '../../../test/support/reports.ts';
 import { freshService, type Tenant, type TestService } from '../../../test/support/service.ts';
 import { enrichmentJob } from '../../enrichment/job.ts';
 import { createLog } from '../../platform/log.ts';
+import { SHARED } from '../../platform/store/schema.ts';
+import { createImporter } from '../sources/import.ts';
+import { upload } from '../sources/modules/upload.ts';
 import { unfileReport } from './match-index.ts';
+import { rematchJob } from './rematch.ts';
 
 const [CLINICS, BANK] = ['Northmoor Clinics', 'Quillon Bank'];
 
@@ -186,4 +190,42 @@ test.each([
   await Promise.all([working, isShared ? service.share(later) : another.run(own.row.owner, AbortSignal.abort())]);
   expect(analyses).toBe(2);
   expect(await own.all('/threat-events/')).toMatchObject([{ report_count: 2 }]);
+});
+
+const enrichOnly = ({ analyser, clock }: TestService, store: TestService['store'], owner: number) =>
+  enrichmentJob(store, analyser, clock, createLog('silent')).run(owner, AbortSignal.abort());
+
+async function importOnly({ store, clock }: TestService, ...reports: { title: string; text: string }[]) {
+  const importer = createImporter({ store, clock, onSkip: expect.unreachable }, { owner: SHARED, module: upload });
+  await importer.take(reports.map((report) => ({ place: '', report: { identity: report.title, ...report } })));
+}
+
+test('a shared report that is edited while its re-match is owed is still enriched', async () => {
+  const service = await freshService();
+  const own = await service.account();
+  await own.ingest(breachOf(CLINICS));
+  for (const more of ['Appointments were cancelled.', 'Appointments have resumed.']) {
+    await importOnly(service, story('A Daily', 1, more));
+    await enrichOnly(service, service.store, SHARED);
+  }
+  expect(await pendingRematches(service)).toHaveLength(1);
+  expect(pluck(await own.all('/events/'), 'enrichment_status')).toEqual(['complete', 'complete']);
+});
+
+test('batches that make way for a debit after each report still store and re-match them all', async () => {
+  const service = await freshService();
+  const own = await service.account();
+  for (const victim of [CLINICS, BANK]) await own.ingest(breachOf(victim));
+  await importOnly(service, ...[CLINICS, BANK].map((victim) => ({ ...breachOf(victim), source: 'A Daily' })));
+  const store = {
+    ...service.store,
+    change: (owner, work) => service.store.change(owner, (change) => work({ ...change, holdsOthersUp: () => true })),
+  };
+  await enrichOnly(service, store, SHARED);
+  const rematching = rematchJob(store, createLog('silent'));
+  for (const left of [2, 1]) {
+    expect(await pendingRematches(service)).toHaveLength(left);
+    await rematching.run(own.row.owner);
+  }
+  expect(pluck(await own.all('/threat-events/'), 'report_count')).toEqual([2, 2]);
 });

@@ -1,15 +1,16 @@
 import { findMatches, MODEL } from '../../analysis/matching/decide.ts';
-import { remember, uniqueBy } from '../../platform/collections.ts';
+import { unique, uniqueBy } from '../../platform/collections.ts';
 import { StoreUnavailable } from '../../platform/errors.ts';
 import type { JobKind } from '../../platform/jobs/runner.ts';
 import type { Log } from '../../platform/log.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts';
-import { type Owner, SHARED, type Tables } from '../../platform/store/schema.ts';
+import { SHARED } from '../../platform/store/schema.ts';
 import type { Store } from '../../platform/store/store.ts';
 import { raiseHeldAlerts } from '../alerts/raise.ts';
 import { bestSharedMatch } from './match.ts';
 import { accountsConcernedBy, findCandidates, readCards, readFounders } from './match-index.ts';
+import { pendingFor } from './queries.ts';
 import { mergeThreatEvents } from './regroup.ts';
 import { readStandings, UNDECIDED } from './standing.ts';
 
@@ -23,17 +24,18 @@ const MAX_FAILURES = 3;
 /** Tells the accounts that these newly placed reports may concern, if they are shared, to look at them. */
 export async function queueRematches(change: Change, reports: { id: string; created_at: number }[]): Promise<void> {
   if (change.owner !== SHARED) return;
-  const pending = new Map<Owner, Tables['pending_rematches'][]>();
   const arrivals = new Map(reports.map(({ id, created_at }) => [id, created_at]));
   const filed = await readCards(change, [...arrivals.keys()]);
   const concerned = await Promise.all(filed.map(({ card }) => accountsConcernedBy(change, card)));
-  for (const [at, { id }] of filed.entries()) {
-    for (const owner of concerned[at] ?? []) {
-      remember(pending, owner, () => []).push({ owner, report_id: id, queued_at: arrivals.get(id) ?? 0, failures: 0 });
-    }
-  }
-  await change.unbound.insert('pending_rematches', [...pending.values()].flat());
-  for (const owner of pending.keys()) await change.unbound.enqueue(REMATCH, owner);
+  // An edited report may still be waiting from its earlier version.
+  const waiting = await change.unbound.all(pendingFor, { ids: [...arrivals.keys()] });
+  const rows = filed.flatMap(({ id }, at) =>
+    (concerned[at] ?? [])
+      .filter((owner) => !waiting.some((row) => row.owner === owner && row.report_id === id))
+      .map((owner) => ({ owner, report_id: id, queued_at: arrivals.get(id) ?? 0, failures: 0 })),
+  );
+  await change.unbound.insert('pending_rematches', rows);
+  for (const owner of unique(rows.map((row) => row.owner))) await change.unbound.enqueue(REMATCH, owner);
 }
 
 const sharedSource = (db: Builder, $: Slots<{ id: string }>) =>
@@ -46,8 +48,11 @@ async function isMovable(change: Change, id: string): Promise<boolean> {
   return !pinned && !judgement;
 }
 
-/** Merges each private occurrence that these shared reports resemble into the shared one that it matches, if any. */
-async function rematch(change: Change, sharedReportIds: string[]): Promise<void> {
+/**
+ * Merges each private occurrence that these shared reports resemble into the shared one that it matches, if any. Gives
+ * the reports that it has dealt with.
+ */
+async function rematch(change: Change, sharedReportIds: string[]): Promise<string[]> {
   const tried = new Set<string>();
   for (const shared of await readCards(change, sharedReportIds)) {
     const founders = await readFounders(change, shared.occurrence, [SHARED]);
@@ -57,7 +62,7 @@ async function rematch(change: Change, sharedReportIds: string[]): Promise<void>
     const merged = new Set<string>();
     for (const { id, occurrence, card } of await findCandidates(change, shared.card, [change.owner])) {
       if (tried.has(id) || merged.has(occurrence)) continue;
-      // Every other shared occurrence had its turn when it last grew, so a report that fits not this one fits none.
+      // Every other shared occurrence had its turn when it last grew, so only a likeness to this one is looked into.
       if (!tellings.some((members) => findMatches(card, members, MODEL).length > 0)) continue;
       tried.add(id);
       const match = (await isMovable(change, occurrence)) && (await bestSharedMatch(change, card));
@@ -65,7 +70,9 @@ async function rematch(change: Change, sharedReportIds: string[]): Promise<void>
       await mergeThreatEvents(change, occurrence, match.threat_event_id, match.match_reasons);
       merged.add(occurrence);
     }
+    if (change.holdsOthersUp()) return sharedReportIds.slice(0, sharedReportIds.indexOf(shared.id) + 1);
   }
+  return sharedReportIds;
 }
 
 const waiting = (db: Builder) =>
@@ -75,9 +82,6 @@ const waiting = (db: Builder) =>
     .where('owner', '=', VIEWER)
     .orderBy('queued_at')
     .limit(BATCH);
-
-const pendingOf = (db: Builder, $: Slots<{ id: string }>) =>
-  db.selectFrom('pending_rematches').selectAll().where('report_id', '=', $.id);
 
 const deletePending = (db: Builder, $: Slots<{ ids: string[] }>) =>
   db.deleteFrom('pending_rematches').where('report_id', 'in', $.ids);
@@ -89,13 +93,8 @@ async function release(change: Change, ids: string[]): Promise<void> {
   await raiseHeldAlerts(change, ids);
 }
 
-async function settle(change: Change, ids: string[]): Promise<void> {
-  await rematch(change, ids);
-  await release(change, ids);
-}
-
 async function countFailure(change: Change, id: string): Promise<void> {
-  const row = await change.first(pendingOf, { id });
+  const row = await change.first(pendingFor, { ids: [id] });
   if (!row) return;
   if (row.failures + 1 < MAX_FAILURES) await change.put('pending_rematches', [{ ...row, failures: row.failures + 1 }]);
   else await release(change, [id]);
@@ -113,7 +112,7 @@ export const rematchJob = (store: Store, log: Log): JobKind => ({
     const ids = (rows[0]?.failures ? rows.slice(0, 1) : rows).map(({ report_id }) => report_id);
     if (ids.length === 0) return false;
     try {
-      await store.change(owner, (change) => settle(change, ids));
+      await store.change(owner, async (change) => release(change, await rematch(change, ids)));
       return true;
     } catch (err) {
       if (err instanceof StoreUnavailable) throw err;

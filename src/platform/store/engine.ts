@@ -27,6 +27,8 @@ export interface BulkInsert {
 }
 
 export interface WritingConnection extends Connection {
+  /** Whether a debit has waited long enough for this transaction, so that work which can stop early should. */
+  holdsOthersUp(): boolean;
   insert(insert: BulkInsert, rows: Row[]): Promise<void>;
   /** Takes the locks on `subject` of these owners, in order, and holds them until the transaction ends. */
   lock(subject: LockSubject, owners: { owner: Owner; shared?: boolean }[]): Promise<void>;

@@ -26,6 +26,7 @@ export interface Change extends View {
   /** The time of a change, unique among those that any one account can see. Each is later than every stamp that anyone who can see the change has seen. */
   stamp(): Micros;
   enqueue(job: string): Promise<void>;
+  holdsOthersUp: WritingConnection['holdsOthersUp'];
   /** Within a change of the shared rows, which runs alone: changes an account's rows in the same transaction. An erased account is passed over. */
   actAs(owner: Owner, work: (change: Change) => Promise<unknown>): Promise<void>;
   /** After shared rows have changed: lets each account that overlays one of them bring its own row up to date. */

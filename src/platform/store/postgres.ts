@@ -141,6 +141,8 @@ function writingConnectionOf(
   return {
     query,
     post,
+    // Debits have a lock of their own.
+    holdsOthersUp: () => false,
     async insert({ table, columns, conflict }, rows) {
       if (unanswered.length >= MOST_UNANSWERED) await Promise.all(unanswered.splice(0));
       const list = `"${columns.join('", "')}"`;
@@ -250,6 +252,7 @@ export function openPostgres(url: string, log: Log): Engine {
         await client.query('rollback').catch(() => {
           broken = true;
         });
+        if (!broken && !(error instanceof CommitInDoubt)) mark?.release();
         throw error;
       } finally {
         release(client, broken);

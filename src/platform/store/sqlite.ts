@@ -26,6 +26,7 @@ import { ANY_BACKLOG, CREATE_BACKLOG, INDEX_BACKLOG, sqliteWords } from './sqlit
 
 const LOCK_WAIT_MS = 15_000;
 const LONGEST_TURN_MS = 10;
+const PATIENCE_MS = 20;
 const OUTAGE = /^SQLITE_(BUSY|FULL|IOERR|CANTOPEN|READONLY|CORRUPT|NOTADB)/;
 
 const isBusy = (error: unknown) => error instanceof Database.SqliteError && error.code.startsWith('SQLITE_BUSY');
@@ -135,6 +136,8 @@ export function openSqlite(dataDir: string): Engine {
   ]);
   const reader = connect(file, ['query_only = on']);
   let lastWrite: Promise<unknown> = Promise.resolve();
+  /** When each waiting transaction was asked for. */
+  const queuedAt: number[] = [];
   let turnStart = 0;
   let inForce = 'full';
   const checkpointer = createCheckpointer(file);
@@ -172,6 +175,7 @@ export function openSqlite(dataDir: string): Engine {
     },
     // There is one writer at a time.
     async lock() {},
+    holdsOthersUp: () => performance.now() - (queuedAt[0] ?? Infinity) > PATIENCE_MS,
   };
 
   async function begin(): Promise<void> {
@@ -196,7 +200,9 @@ export function openSqlite(dataDir: string): Engine {
     work: (connection: WritingConnection) => Promise<T>,
     durability: Durability = 'full',
   ): Promise<T> {
+    queuedAt.push(performance.now());
     const result = lastWrite.then(async () => {
+      queuedAt.shift();
       const synchronous = durability === 'relaxed' ? 'normal' : 'full';
       if (synchronous !== inForce) writer.run({ sql: `pragma synchronous = ${synchronous}` });
       inForce = synchronous;

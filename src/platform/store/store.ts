@@ -149,6 +149,7 @@ function createStore(engine: Engine, schema: Schema, clock: Clock): Store {
       owner,
       findWords: wordFinderOf(connection, owner),
       unbound,
+      holdsOthersUp: connection.holdsOthersUp,
       insert: (table, rows) => writerOf(connection, 'fail')(table, owned(rows)),
       put: (table, rows) => writerOf(connection, 'replace')(table, owned(rows)),
       stamp() {

@@ -10,6 +10,7 @@ export const threatEvents: Migration = ({ table, index, selective }) => {
   index('match_terms', ['term', 'published_at'], 'acrossAccounts');
   table('pending_rematches', { report_id: 'id', queued_at: 'integer', failures: 'integer' }, ['report_id'], 'narrow');
   index('pending_rematches', ['queued_at']);
+  index('pending_rematches', ['report_id'], 'acrossOwners');
   table('match_cards', { report_id: 'id', card: 'json', counted: 'json' }, ['report_id']);
   table('word_counts', { word: 'text', count: 'integer' }, ['word'], 'narrow');
 
