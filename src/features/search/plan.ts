@@ -1,10 +1,8 @@
-import { partsOf, type Query } from '../../analysis/search/query.ts';
-import type { View } from '../../platform/store/handles.ts';
-import { type Builder, given, type Slots } from '../../platform/store/query.ts';
-import { END_OF_TIME, type Micros } from '../../platform/time.ts';
+import type { Query } from '../../analysis/search/query.ts';
+import { given } from '../../platform/store/query.ts';
 import { CREDIBILITY_LABELS } from '../../schema/vocabulary.ts';
 import { type Driver, everyOccurrence, farther, filedUnder, narrowed, rarest, saying, union } from './candidates.ts';
-import { DATES, leadOf, leadOfDate, leadsOfTarget } from './leads.ts';
+import { leadOf, leadsOfTarget } from './leads.ts';
 import { wordsLast } from './to-sql.ts';
 
 /** Undefined where no index tells the matches from the rest. */
@@ -36,26 +34,4 @@ export function driverOf(query: Query): Driver | undefined {
   if (is !== '=') return undefined;
   if (column === 'verification') return everyOccurrence(String(value));
   return column === 'event_class' || column === 'event_type' ? filedUnder([leadOf(column, value)]) : undefined;
-}
-
-const placesOfLeads = (db: Builder, $: Slots<{ from: string; to: string }>) =>
-  db
-    .selectFrom('search_terms')
-    .select(({ fn }) => [fn.min('opened_at').as('earliest'), fn.max('opened_at').as('latest')])
-    .where('term', '>=', $.from)
-    .where('term', '<=', $.to);
-
-/** The part of the list in which the query's dates allow a match: that time, widened to take in what is out of place. */
-export async function spanOf(view: View, query: Query): Promise<{ earliest: Micros; latest: Micros }> {
-  const span = { earliest: -END_OF_TIME, latest: END_OF_TIME };
-  for (const column of DATES) {
-    const tests = partsOf(query).flatMap((part) => ('column' in part && part.column === column ? part : []));
-    if (tests.length === 0) continue;
-    const from = Math.max(-END_OF_TIME, ...tests.filter(({ is }) => is === '>=').map(({ value }) => Number(value)));
-    const to = Math.min(END_OF_TIME, ...tests.filter(({ is }) => is !== '>=').map(({ value }) => Number(value)));
-    const others = await view.first(placesOfLeads, { from: leadOfDate(column, from), to: leadOfDate(column, to) });
-    span.earliest = Math.max(span.earliest, Math.min(from, others?.earliest ?? from));
-    span.latest = Math.min(span.latest, Math.max(to, others?.latest ?? to));
-  }
-  return span;
 }

@@ -119,3 +119,31 @@ test('a filtered sync delivers the rejection, the merge and the erasure of what 
   ]);
   expect(pluck(await account.all('/threat-events/?q=encrypted'), 'id')).toEqual([into]);
 });
+
+test('dates find the occurrences that were reported long before or after their place in the list', async () => {
+  const account = await (await freshService()).account();
+  const dated = (day: number) => `2026-03-${String(day).padStart(2, '0')}`;
+  const stories = { 'Pellam Energy': [5, 25], 'Tarnwick Steel': [24, 2], 'Oxbury Hotels': [20, 3, 28] };
+  for (const [victim, days] of Object.entries(stories))
+    for (const day of days)
+      await account.ingest({ ...breachOf(victim), source: `Daily ${day}`, published_at: dated(day) });
+  for (let day = 1; day < 29; day++)
+    await account.ingest({ title: `Note ${day}`, text: randomUUID(), published_at: dated(day) });
+  const all = await account.all('/threat-events/');
+  expect(all.filter(({ report_count }) => report_count > 1)).toHaveLength(3);
+
+  for (const [before, after] of [
+    [4, 1],
+    [10, 22],
+    [29, 26],
+    [3, 27],
+  ]) {
+    const wanted = all.filter((row) => row.first_reported_at < dated(before) && row.last_reported_at >= dated(after));
+    const path = `/threat-events/?occurred_before=${dated(before)}&last_reported_after=${dated(after)}&page_size=1`;
+    const pages = [await account.read(path)];
+    while (pages.at(-1).next) pages.push(await account.read(pages.at(-1).next));
+    expect(pages.flatMap(({ results }) => results)).toEqual(wanted);
+    for (const [at, { previous }] of pages.slice(1).entries())
+      expect((await account.read(previous)).results).toEqual(pages[at].results);
+  }
+});

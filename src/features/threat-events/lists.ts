@@ -4,10 +4,11 @@ import { inPieces, type Listing, listing, type Slice } from '../../platform/stor
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import type { Tables } from '../../platform/store/schema.ts';
 import { gathering, isNarrowed, led, type Narrowing, type Sync, walking } from '../../platform/store/stamped.ts';
-import { inOrder, justBefore, type Place } from '../../platform/store/word-index.ts';
+import { justBefore, type Place } from '../../platform/store/word-index.ts';
 import { END_OF_TIME } from '../../platform/time.ts';
 import { everyOccurrence } from '../search/candidates.ts';
-import { driverOf, spanOf } from '../search/plan.ts';
+import { withinDates } from '../search/dates.ts';
+import { driverOf } from '../search/plan.ts';
 import { type Candidates, sift } from '../search/sift.ts';
 
 type Row = Tables['threat_events'];
@@ -26,21 +27,13 @@ function candidatesOf(
   query: Query,
   { after: cursor, backwards = false }: Omit<Slice, 'limit'> = {},
 ): Candidates {
-  const drive = driverOf(query) ?? everyOccurrence();
-  let span: Awaited<ReturnType<typeof spanOf>> | undefined;
-  let after: Place | undefined;
+  const drive = withinDates(driverOf(query) ?? everyOccurrence(), query);
+  let after: Place | undefined = (cursor as Place) ?? justBefore(backwards ? -END_OF_TIME : END_OF_TIME, backwards);
   return async (limit) => {
-    if (!span) {
-      span = await spanOf(view, query);
-      const start = justBefore(backwards ? span.earliest : span.latest, backwards);
-      after = cursor && inOrder(backwards)(cursor as Place, start) > 0 ? (cursor as Place) : start;
-    }
     if (!after) return null;
-    const { earliest, latest } = span;
-    const isInSpan = ([time]: Place) => earliest <= time && time <= latest;
     const { places, edge } = await drive(view, { after, backwards, limit });
-    after = edge && isInSpan(edge) ? edge : undefined;
-    return places.filter(isInSpan).map(([, id]) => id);
+    after = edge;
+    return places.map(([, id]) => id);
   };
 }
 
