@@ -4,7 +4,13 @@ const LAYERS = ['cli', 'server', 'enrichment', 'features', 'schema', 'analysis',
 export default {
   forbidden: [
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
-    { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
+    // That module is only in pdfmake's types.
+    {
+      name: 'no-unresolved',
+      severity: 'error',
+      from: {},
+      to: { couldNotResolve: true, pathNot: 'pdfmake/interfaces' },
+    },
     {
       name: 'no-dev-dependencies',
       severity: 'error',

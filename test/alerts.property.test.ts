@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Criteria } from '../src/features/search/criteria.ts';
 import { asAccount, asOperator, decideAny } from './support/curation.ts';
@@ -109,11 +109,13 @@ test.each([11, 12])('a rule matches exactly what its criteria find in search (se
   expect([...Object.keys(values), 'match_logic', 'query_tree'].sort()).toEqual(Object.keys(Criteria.properties).sort());
   const { alone, mixed } = criteriaOver(values);
   const rules = [];
-  for (const criteria of [...alone, ...fc.sample(mixed, { seed, numRuns: 50 })]) {
+  for (const criteria of [...alone, ...(await fc.sample(mixed, { seed, numRuns: 50 }))]) {
     rules.push({ criteria, id: (await create(own, '/alerts/', { name: 'A rule', criteria })).id });
   }
 
-  for (const [at, { victim, remarks, year, isPrivate }] of fc.sample(reports, { seed, numRuns: 45 }).entries()) {
+  for (const [at, { victim, remarks, year, isPrivate }] of (
+    await fc.sample(reports, { seed, numRuns: 45 })
+  ).entries()) {
     const report = {
       title: `${victim} hit by ransomware attack`,
       text: [`${victim} was hit by a ransomware attack.`, ...remarks].join(' '),

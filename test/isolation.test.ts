@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { entityId } from '../src/features/library/entries.ts';
-import { remember } from '../src/platform/collections.ts';
 import { fromParts } from './parts/parts.ts';
 import { creditsLeft, setClock } from './support/access.ts';
 import { asAccount } from './support/curation.ts';
@@ -199,7 +198,7 @@ function withoutChance(answers: object[], url: string): object[] {
     .replace(/"etag":"W\/\\"[\w-]+/g, '"etag":"W/\\"')
     // The starter catalogue is stored before the clock is set.
     .replace(new RegExp(`(${TODAY}|20[23]\\d-\\d\\d-\\d\\d)T[\\d:.]+Z`, 'g'), 'today')
-    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, (id) => `id${remember(ids, id, () => ids.size)}`);
+    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, (id) => `id${ids.getOrInsertComputed(id, () => ids.size)}`);
   return JSON.parse(text);
 }
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MINUTE } from '../src/platform/time.ts';
 import type { Client } from './support/client.ts';
@@ -135,7 +135,7 @@ const steps = fc.array(
 );
 
 test('walks and syncs miss no row and repeat none, however writes fall between their pages', async () => {
-  const property = fc.asyncProperty(steps, async (plan) => {
+  const property = fc.property(steps, async (plan) => {
     const service = await startTestService();
     try {
       const scene = { service, own: await service.account(), other: await service.account() };

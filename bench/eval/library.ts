@@ -6,7 +6,6 @@ import { type FileTally, readPaths } from '../../src/features/library/files.ts';
 import { importLibrary } from '../../src/features/library/import.ts';
 import { readLibrary } from '../../src/features/library/knowledge.ts';
 import { ensureStarter } from '../../src/features/library/starter.ts';
-import { remember } from '../../src/platform/collections.ts';
 import { createLog } from '../../src/platform/log.ts';
 import { readSettings } from '../../src/platform/settings.ts';
 import { SHARED } from '../../src/platform/store/schema.ts';
@@ -20,7 +19,8 @@ const CATALOGUES = ['library/attack', 'library/misp-galaxy', 'warninglists'];
 const loaded = new Map<string, Promise<Record<'starter' | 'full', Library>>>();
 
 /** The library of a new install, and of one that has imported the data folder's catalogues. */
-export const librariesOf = (dataFolder: string) => remember(loaded, dataFolder, () => importAndRead(dataFolder));
+export const librariesOf = (dataFolder: string) =>
+  loaded.getOrInsertComputed(dataFolder, () => importAndRead(dataFolder));
 
 /** Lends a new install's store, on SQLite. */
 export async function withNewStore<T>(work: (store: Store) => Promise<T>): Promise<T> {

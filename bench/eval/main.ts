@@ -30,7 +30,7 @@ const NAMES = MEASURES.map(({ name }) => name);
 
 const [dataFolder, ...chosen] = process.argv.slice(2);
 if (!dataFolder || !existsSync(dataFolder) || chosen.some((name) => !NAMES.includes(name))) {
-  console.error(`Usage: tsx bench/eval/main.ts DIR [${NAMES.join('] [')}]`);
+  console.error(`Usage: npm run eval -- DIR [${NAMES.join('] [')}]`);
   console.error('DIR is the data folder described in docs/accuracy.md.');
   process.exit(2);
 }

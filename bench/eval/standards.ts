@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { parseAllDocuments } from 'yaml';
-import { chunks, remember } from '../../src/platform/collections.ts';
+import { chunks } from '../../src/platform/collections.ts';
 import { send } from '../../test/support/client.ts';
 import { create } from '../../test/support/watching.ts';
 import { untilEnriched } from '../support/ingest.ts';
@@ -67,7 +67,7 @@ async function collectionOf({ client }: Server) {
   const { urls, token } = await create(client, '/feeds/', { name: 'All', min_confidence: 0, max_tlp: 'TLP:RED' });
   return async () => {
     const objects: StixObject[] = [];
-    for (let next = ''; next !== undefined; ) {
+    for (let next = ''; next !== undefined;) {
       const headers = { authorization: `Bearer ${token}` };
       const { body } = await send('GET', `${urls.taxii}objects/${next && `?next=${next}`}`, { headers });
       objects.push(...body.objects);
@@ -116,7 +116,9 @@ async function measure(server: Server, data: string) {
       row.unstable += Number(JSON.stringify(bundle.objects) !== JSON.stringify(again.objects));
       for (const object of objects) {
         const text = JSON.stringify(object);
-        row['two contents'] += Number(remember(contents, `${object.id} ${object.modified}`, () => text) !== text);
+        row['two contents'] += Number(
+          contents.getOrInsertComputed(`${object.id} ${object.modified}`, () => text) !== text,
+        );
       }
     }
     figures[name] = row;

@@ -1,5 +1,4 @@
 import { splitWords } from '../../src/analysis/search/words.ts';
-import { remember } from '../../src/platform/collections.ts';
 import { DAY, formatDate, MILLISECOND } from '../../src/platform/time.ts';
 import { drawsFrom } from '../support/synthetic.ts';
 import type { Corpus } from './corpus.ts';
@@ -23,7 +22,7 @@ function surveyWords({ stored }: Corpus) {
 
 const surveys = new Map<Corpus, ReturnType<typeof surveyWords>>();
 
-export const wordsOf = ({ stage: { corpus } }: Stock) => remember(surveys, corpus, () => surveyWords(corpus));
+export const wordsOf = ({ stage: { corpus } }: Stock) => surveys.getOrInsertComputed(corpus, () => surveyWords(corpus));
 
 export const isCountry = (region: string) => /^[A-Z]{2}$/.test(region);
 

@@ -1,4 +1,3 @@
-import { remember } from '../../src/platform/collections.ts';
 import { API_ROOT } from '../../src/platform/http/endpoint.ts';
 import { clientFor, clientWith, send } from '../../test/support/client.ts';
 import { create } from '../../test/support/watching.ts';
@@ -82,7 +81,7 @@ export async function stockOf(stage: Stage, name: 'plain' | 'private') {
 
     // biome-ignore lint/suspicious/noExplicitAny: the type of a stock cannot name itself
     once: <T>(make: (stock: any, index: number) => Promise<T>): Promise<T> =>
-      remember(fixtures, make, () => make(stock, 0)) as Promise<T>,
+      fixtures.getOrInsertComputed(make, () => make(stock, 0)) as Promise<T>,
 
     /** Deletes what a line has made, and tells whether it had made anything. */
     async tidy(): Promise<boolean> {

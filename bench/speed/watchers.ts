@@ -21,7 +21,7 @@ const COUNTRIES = 'US GB DE FR CA JP BR AU IN IT ES NL CH SE PL MX KR SG ZA AE'.
 /** What the reports of a run name, from which accounts choose what to watch. */
 export async function surveyNames(client: Client) {
   const events: Record<string, { name: string }[]>[] = [];
-  for (let next = '/threat-events/'; next && events.length < SURVEYED; ) {
+  for (let next = '/threat-events/'; next && events.length < SURVEYED;) {
     const page = await client.read(next);
     events.push(...page.results);
     next = page.next;

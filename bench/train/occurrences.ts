@@ -5,7 +5,7 @@ import { type Candidate, compare, FOUNDERS } from '../../src/analysis/matching/d
 import type { Signature } from '../../src/analysis/matching/signature.ts';
 import { filedTerms, REPORTS_PER_TERM, shortlist, soughtTerms } from '../../src/analysis/matching/terms.ts';
 import type { Weights } from '../../src/analysis/regression.ts';
-import { remember, unique } from '../../src/platform/collections.ts';
+import { unique } from '../../src/platform/collections.ts';
 import type { Micros } from '../../src/platform/time.ts';
 import { readRows } from '../eval/data.ts';
 import priors from './matching-priors.json' with { type: 'json' };
@@ -46,7 +46,7 @@ export function replay(
   const filed: Candidate[] = [];
   const index = new Map<string, { arrival: number; publishedAt: Micros }[]>();
   const counts = new Map<number, Map<string, number>>();
-  const countsIn = (period: number) => remember(counts, period, () => new Map<string, number>());
+  const countsIn = (period: number) => counts.getOrInsertComputed(period, () => new Map<string, number>());
   for (const example of examples) {
     const { signature, publishedAt } = example;
     const card = cardOf(signature, publishedAt, (word) =>
@@ -67,7 +67,7 @@ export function replay(
     const current = countsIn(periodOf(publishedAt));
     if (!filed.some((earlier) => earlier.occurrence === occurrence))
       for (const word of countedWords(signature)) current.set(word, (current.get(word) ?? 0) + 1);
-    for (const term of filedTerms(card)) remember(index, term, () => []).push({ arrival: filed.length, publishedAt });
+    for (const term of filedTerms(card)) index.getOrInsert(term, []).push({ arrival: filed.length, publishedAt });
     filed.push({ occurrence, card });
   }
   return filed;

@@ -7,7 +7,7 @@ export const useChoices = (path: string) =>
     queryKey: ['choices', path],
     async queryFn() {
       const choices: { value: string; label: string }[] = [];
-      for (let query: string | null = ''; query !== null; ) {
+      for (let query: string | null = ''; query !== null;) {
         const page: { next: string | null; results: { id: string; name: string }[] } = await call('GET', path + query);
         choices.push(...page.results.map(({ id, name }) => ({ value: id, label: name })));
         query = page.next && new URL(page.next).search;

@@ -13,7 +13,6 @@ import {
   releaseReports,
   renewClaims,
 } from '../features/reports/queue.ts';
-import { remember } from '../platform/collections.ts';
 import { found, OwnerErased, StoreUnavailable } from '../platform/errors.ts';
 import { renewing } from '../platform/jobs/lease.ts';
 import { withMemory } from '../platform/jobs/memory.ts';
@@ -61,7 +60,7 @@ export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, lo
         stated: inputs[index]?.stated,
       }));
       onAnalysed();
-      await remember(storing, owner, () => pLimit(1))(async () => {
+      await storing.getOrInsertComputed(owner, () => pLimit(1))(async () => {
         while (results.length > 0)
           results = await store.change(owner, (change) => storeResults(change, results, model));
       });
@@ -104,9 +103,8 @@ export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, lo
     let next: Awaited<ReturnType<typeof claim>> | undefined = await claim(owner);
     while (next && next.claims.length > 0) {
       const { claims, more }: Awaited<ReturnType<typeof claim>> = next;
-      const analysed = new Promise<void>((resolve) => {
-        attempts.push(attempt(owner, claims, resolve).catch(onError).finally(resolve));
-      });
+      const { promise: analysed, resolve } = Promise.withResolvers<void>();
+      attempts.push(attempt(owner, claims, resolve).catch(onError).finally(resolve));
       const goesOn: boolean = more && errors.length === 0 && !stopping.aborted && performance.now() < end;
       next = goesOn ? await claim(owner).catch(onError) : undefined;
       await analysed;

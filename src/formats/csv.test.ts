@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { stringify } from 'csv-stringify/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { csvChunks } from './csv.ts';
 
@@ -21,7 +21,7 @@ test.each([
 test('the lines that bypass the library are written as it would write them', async () => {
   const words = fc.string({ unit: fc.constantFrom(...'a1_ ",\r\n\t=+-@\uff1d\u00e9'), maxLength: 4 });
   const cell = fc.oneof(words, fc.integer(), fc.boolean(), fc.constant(null));
-  const rows = fc.sample(fc.record({ a: cell, b: words }), { seed: 1, numRuns: 2000 });
+  const rows = await fc.sample(fc.record({ a: cell, b: words }), { seed: 1, numRuns: 2000 });
   const options = {
     escape_formulas: true,
     record_delimiter: '\r\n',

@@ -14,16 +14,9 @@ export type NonEmpty<T> = [T, ...T[]];
 
 export const isNonEmpty = <T>(items: T[]): items is NonEmpty<T> => items.length > 0;
 
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, NonEmpty<T>> {
-  const groups = new Map<K, NonEmpty<T>>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
+/** `Map.groupBy`, with a type that says that no group is empty. */
+export const groupBy = <T, K>(items: Iterable<T>, keyOf: (item: T) => K) =>
+  Map.groupBy(items, keyOf) as Map<K, NonEmpty<T>>;
 
 export function* chunks<T>(items: readonly T[], size: number): Generator<T[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
@@ -33,20 +26,6 @@ export function* chunks<T>(items: readonly T[], size: number): Generator<T[]> {
 export const higher = <T>(scale: readonly T[], a: T, b: T) => (scale.indexOf(b) > scale.indexOf(a) ? b : a);
 
 export const lower = <T>(scale: readonly T[], a: T, b: T) => (scale.indexOf(b) < scale.indexOf(a) ? b : a);
-
-/** Remembers what was computed for each key, where the keys are few enough to keep. */
-export function remember<K, V>(
-  known: { get(key: K): V | undefined; set(key: K, value: V): unknown },
-  key: K,
-  make: () => V,
-): V {
-  let value = known.get(key);
-  if (value === undefined) {
-    value = make();
-    known.set(key, value);
-  }
-  return value;
-}
 
 /** Computes the value when it is first asked for. */
 export function once<T>(make: () => T): () => T {

@@ -1,5 +1,3 @@
-import { remember } from './collections.ts';
-
 /** Microseconds since 1970 in UTC. A double holds them exactly until the year 2255. */
 export type Micros = number;
 
@@ -26,7 +24,7 @@ const dates = new Map<number, string>();
 
 export function formatDate(time: Micros): string {
   const day = Math.floor(time / DAY);
-  return remember(dates, day, () => new Date((day * DAY) / MILLISECOND).toISOString().slice(0, 10));
+  return dates.getOrInsertComputed(day, () => new Date((day * DAY) / MILLISECOND).toISOString().slice(0, 10));
 }
 
 const digit = (value: number, place: number) => 48 + (((value / place) | 0) % 10);

@@ -1,5 +1,4 @@
 import { parse } from 'csv-parse/sync';
-import { remember } from '../../src/platform/collections.ts';
 import { type Client, send } from './client.ts';
 
 export type TestFeed = Awaited<ReturnType<typeof createFeed>>;
@@ -11,7 +10,7 @@ export const basic = (password: string, user = 'anyone') => ({
 const furnished = new WeakMap<object, TestFeed[]>();
 
 /** The feeds of a world whose answers are recorded. Only their creation showed their tokens. */
-export const feedsOf = (world: object): TestFeed[] => remember(furnished, world, () => []);
+export const feedsOf = (world: object): TestFeed[] => furnished.getOrInsert(world, []);
 
 /** A new feed, and a consumer that holds its token. */
 export async function createFeed(tenant: Client, definition: object = {}) {

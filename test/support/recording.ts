@@ -1,4 +1,3 @@
-import { remember } from '../../src/platform/collections.ts';
 import type { Endpoint } from '../../src/platform/http/endpoint.ts';
 import { type Parameter, TIME_FORMAT } from '../../src/platform/http/parameters.ts';
 import { ENDPOINTS } from '../../src/server/endpoints.ts';
@@ -86,7 +85,7 @@ async function callsTo(endpoint: Endpoint, world: World, idsIn: IdsIn, questions
 async function record(client: Client, calls: Call[]) {
   const answers: { call: string; headers: object; text: string }[] = [];
   for (const { method, address: first, body, toTheEnd } of calls) {
-    for (let address = first; address; ) {
+    for (let address = first; address;) {
       const answer = await client.call(method, address, { body });
       if (answer.status !== 200) throw new Error(`${method} ${address} answered ${answer.status}: ${answer.text}`);
       answers.push({
@@ -108,7 +107,7 @@ async function record(client: Client, calls: Call[]) {
 export async function recordAnswers(world: World, questions: Questions) {
   const lists = new Map<string, Promise<string[]>>();
   const idsIn: IdsIn = (list) =>
-    remember(lists, list, async () =>
+    lists.getOrInsertComputed(list, async () =>
       (await world.tenant.all(list)).flatMap((row) => (row.event ? [row.id, row.event.id] : row.id)),
     );
   const reading = ENDPOINTS.filter((one) => !('write' in one));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { buildDictionary } from './dictionary.ts';
 import { findEntities } from './entities.ts';
@@ -257,7 +257,7 @@ describe('limits', () => {
     expect([entities.length, possibleNames.length]).toEqual([200, 100]);
   });
 
-  test('any text gives distinct entities whose mentions stand in it', () => {
+  test('any text gives distinct entities whose mentions stand in it', async () => {
     const words = 'APT 29 Play Emotet Vorlax RAT ransomware gang dubbed aka the listed leak site Bear constructor İ 𝒜';
     const piece = fc.oneof(
       fc.constantFrom(...words.split(' ')),
@@ -265,7 +265,7 @@ describe('limits', () => {
       fc.string({ unit: 'binary', maxLength: 2 }).filter((text) => !/[*[\]\\]/.test(text)),
     );
     const squeezed = (text: string) => text.replace(/\s+/g, '');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(piece, { maxLength: 60, size: 'max' }), fc.string(), (pieces, name) => {
         const text = pieces.join('');
         const { entities } = find(text, [{ type: 'malware', name }]);

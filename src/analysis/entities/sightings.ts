@@ -189,7 +189,7 @@ function note(
 /** Adds what a passage shows of each name to the sightings, which are kept by name key. */
 export function noteSightings(sightings: Map<string, Sighting>, passage: Passage, names: NameIndex): void {
   let last: { sighting: Sighting; to: number; aliasOf?: Sighting; listCue: Cue | null } | undefined;
-  for (let at = 0; at < passage.tokens.length; ) {
+  for (let at = 0; at < passage.tokens.length;) {
     const span = spanAt(passage, at, names);
     at = span?.to ?? at + 1;
     if (!span || isEveryday(passage, span)) continue;

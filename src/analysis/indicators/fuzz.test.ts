@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { extractIndicators } from './extract.ts';
 import { fitsIndex, KINDS } from './kinds.ts';
@@ -20,7 +20,7 @@ const texts = fc.oneof(
 );
 const RUNS = { seed: 1, numRuns: 2000 };
 
-test('any text yields distinct, storable values in normal form', () => {
+test('any text yields distinct, storable values in normal form', async () => {
   const property = fc.property(texts, (text) => {
     const { indicators, ignored } = extractIndicators({ title: '', text, source: text, url: text });
     const values = [...indicators, ...ignored];
@@ -31,13 +31,13 @@ test('any text yields distinct, storable values in normal form', () => {
     }
     for (const { evidence } of indicators) expect(text).toContain(evidence);
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
-test('anything typed into a lookup is refused or read in normal form', () => {
+test('anything typed into a lookup is refused or read in normal form', async () => {
   const property = fc.property(texts, (typed) => {
     const read = readValue(typed);
     if (read) expect(KINDS[read.kind].normalise(read.value)).toBe(read.value);
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });

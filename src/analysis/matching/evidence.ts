@@ -1,4 +1,4 @@
-import { remember, unique } from '../../platform/collections.ts';
+import { unique } from '../../platform/collections.ts';
 import { DAY } from '../../platform/time.ts';
 import { nameKey } from '../entities/name-key.ts';
 import type { Card, WeighedWord } from './card.ts';
@@ -29,7 +29,7 @@ export interface Subject {
 const subjects = new WeakMap<Card, Subject>();
 
 export const subjectOf = (card: Card): Subject =>
-  remember(subjects, card, () => {
+  subjects.getOrInsertComputed(card, () => {
     const words = new Map(card.words.map((word) => [word[0], word]));
     return {
       card,

@@ -1,4 +1,4 @@
-import { remember, uniqueBy } from '../../platform/collections.ts';
+import { uniqueBy } from '../../platform/collections.ts';
 import { DAY, type Micros } from '../../platform/time.ts';
 import type { Card } from './card.ts';
 import { websiteKeys } from './organisations.ts';
@@ -62,7 +62,7 @@ export function shortlist(sought: Term[], hits: Hit[]): string[] {
   const worth = new Map(sought.map(({ term, worth }) => [term, worth]));
   const reports = new Map<string, { report_id: string; arrived_at: Micros; total: number }>();
   for (const { term, report_id, arrived_at } of hits)
-    remember(reports, report_id, () => ({ report_id, arrived_at, total: 0 })).total += worth.get(term) ?? 0;
+    reports.getOrInsertComputed(report_id, () => ({ report_id, arrived_at, total: 0 })).total += worth.get(term) ?? 0;
   return [...reports.values()]
     .sort((a, b) => Math.round(100 * (b.total - a.total)) || b.arrived_at - a.arrived_at)
     .slice(0, MAX_CANDIDATES)

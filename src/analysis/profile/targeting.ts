@@ -111,7 +111,7 @@ function termsDescribing(passage: Passage, victims: readonly Victim[]): Set<numb
     let to = endOfAsides(terms, at);
     if (fits(INTRODUCTION, terms, to)) {
       const limit = to + LONGEST_DESCRIPTION + 2;
-      for (to += 2; to < limit && (isDescriptive(terms[to]) || hasTag(terms[to], 'locates')); ) to += 1;
+      for (to += 2; to < limit && (isDescriptive(terms[to]) || hasTag(terms[to], 'locates'));) to += 1;
     }
     for (let index = from; index < to; index += 1) describing.add(index);
   }

@@ -1,4 +1,4 @@
-import { once, remember } from '../../platform/collections.ts';
+import { once } from '../../platform/collections.ts';
 
 /** The columns of an occurrence that a query can test. */
 export interface Columns {
@@ -69,7 +69,7 @@ export function sayerOf(text: string): Sayer {
     words,
     says(phrase) {
       if (!words().has(firstWordOf(phrase))) return false;
-      return !phrase.includes(' ') || remember(phrases, phrase, () => text.includes(` ${phrase} `));
+      return !phrase.includes(' ') || phrases.getOrInsertComputed(phrase, () => text.includes(` ${phrase} `));
     },
   };
 }

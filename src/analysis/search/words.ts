@@ -47,7 +47,7 @@ export function splitWords(text: string): string[] {
     .replace(BEYOND_ASCII, foldBeyondAscii);
   const codes = codesOf(folded);
   const words: string[] = [];
-  for (let start = 0, { length } = folded; start < length; ) {
+  for (let start = 0, { length } = folded; start < length;) {
     let end = start;
     while (isOfWord(codes[end] as number)) end += 1;
     if (end - start === 3 && folded[end] === '-') end = Math.max(end, start + matchAt(CVE, folded, start).length);

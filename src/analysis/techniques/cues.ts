@@ -1,4 +1,3 @@
-import { remember } from '../../platform/collections.ts';
 import { knownTechniques } from '../identifiers/attack-ids.ts';
 import data from './data/cues.json' with { type: 'json' };
 import words from './data/words.json' with { type: 'json' };
@@ -45,7 +44,7 @@ const MARKS: Record<string, Cue['strength']> = { '!': 'decisive', '?': 'loose' }
 const REACH = 9;
 
 const numbers = new Map<string, Stem>();
-const listStem = (stem: string) => remember(numbers, stem, () => numbers.size + 1);
+const listStem = (stem: string) => numbers.getOrInsertComputed(stem, () => numbers.size + 1);
 const listWord = (word: string) => listStem(stemOf(word));
 
 const END = listStem('');
@@ -141,7 +140,7 @@ function addPhrase(choices: Set<Stem>[]): Phrase {
     openings[stem] ??= { alone: [], byNext: new Map() };
     const { alone, byNext } = openings[stem];
     const lists = seconds
-      ? [...seconds].map((next) => remember(byNext, next, () => [...alone]))
+      ? [...seconds].map((next) => byNext.getOrInsertComputed(next, () => [...alone]))
       : [alone, ...byNext.values()];
     for (const list of lists) list.push(phrase);
   }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { knownTechniques, techniqueTactics } from '../identifiers/attack-ids.ts';
 import cues from './data/cues.json' with { type: 'json' };
@@ -61,10 +61,10 @@ it('has a name and tactics for every technique it can describe', () => {
   expect(ids.filter((id) => !known.has(id) || techniqueTactics(id).length === 0)).toEqual([]);
 });
 
-it('gives the same answer whatever it read before', () => {
+it('gives the same answer whatever it read before', async () => {
   const report = 'The loader injects shellcode into explorer.exe and persists through a Run key.';
   const word = fc.oneof(fc.constantFrom('constructor', 'malware', 'inject', '.', '\n'), fc.string({ unit: 'binary' }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => {
       findTechniques(words.join(' '));
       expect(idsIn(report)).toEqual(['T1055', 'T1547.001']);

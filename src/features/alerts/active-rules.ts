@@ -1,5 +1,4 @@
 import { cuesOf, type Filed, hasWords, type Query } from '../../analysis/search/query.ts';
-import { remember } from '../../platform/collections.ts';
 import type { Reader } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { type Owner, SHARED } from '../../platform/store/schema.ts';
@@ -37,8 +36,8 @@ function fileRules(rules: ActiveRule[]) {
   for (const [at, { query }] of rules.entries()) {
     const cues = cuesOf(query);
     if (!cues) uncued.push(at);
-    for (const term of cues?.terms ?? []) remember(byTerm, term, () => []).push(at);
-    for (const word of cues?.words ?? []) remember(byWord, word, () => []).push(at);
+    for (const term of cues?.terms ?? []) byTerm.getOrInsert(term, []).push(at);
+    for (const word of cues?.words ?? []) byWord.getOrInsert(word, []).push(at);
   }
   const places = new Map(rules.map(({ id }, at) => [id, at]));
 

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { remember } from '../../platform/collections.ts';
 import { LEASE } from '../../platform/jobs/lease.ts';
 import type { JobKind } from '../../platform/jobs/runner.ts';
 import type { Change, View } from '../../platform/store/handles.ts';
@@ -95,7 +94,7 @@ export function deliveryJob(courier: Courier): JobKind {
   }
 
   async function send(receiver: string, held: Claim, stopping: AbortSignal): Promise<void> {
-    const queue = remember(queues, receiver, () => ({ inTurn: pLimit(SENT_AT_ONCE), held: 0 }));
+    const queue = queues.getOrInsertComputed(receiver, () => ({ inTurn: pLimit(SENT_AT_ONCE), held: 0 }));
     queue.held++;
     try {
       const outcome = await queue.inTurn(() =>

@@ -1,5 +1,4 @@
 import { setTimeout } from 'node:timers/promises';
-import { remember } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import type { Owner } from '../../platform/store/schema.ts';
@@ -47,7 +46,7 @@ export function createRecorder({ store }: Courier): (outcome: Outcome) => Promis
 
   return (outcome) => {
     const { owner } = outcome.claim;
-    const { outcomes, saved } = remember(gathering, owner, () => gather(owner));
+    const { outcomes, saved } = gathering.getOrInsertComputed(owner, () => gather(owner));
     outcomes.push(outcome);
     return saved;
   };

@@ -1,5 +1,5 @@
 import { holds } from '../../analysis/search/query.ts';
-import { groupBy, remember } from '../../platform/collections.ts';
+import { groupBy } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { type Owner, SHARED } from '../../platform/store/schema.ts';
@@ -57,7 +57,7 @@ export async function raiseAlerts(
       const doesHold = isListed && holds(rule.query, filed);
       const earlier = earlierOf.get(rule.id);
       if (!doesHold && !earlier) continue;
-      remember(outcomes, rule.owner, () => []).push({
+      outcomes.getOrInsert(rule.owner, []).push({
         rule,
         event,
         filed: doesHold ? filed : undefined,

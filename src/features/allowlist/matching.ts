@@ -1,6 +1,6 @@
 import { withParents } from '../../analysis/indicators/hosts.ts';
 import type { Observable } from '../../analysis/indicators/types.ts';
-import { groupBy, remember, unique } from '../../platform/collections.ts';
+import { groupBy, unique } from '../../platform/collections.ts';
 import type { Reader } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import type { Tables } from '../../platform/store/schema.ts';
@@ -44,7 +44,7 @@ export async function entriesCovering(reader: Reader, iocs: Ioc[]): Promise<Map<
   const byKey = groupBy(filed, ({ entry_key }) => entry_key);
   const addresses = iocs.some(isWide) ? await reader.all(addressEntries, {}) : [];
   const spans = new Map<Entry, Span | undefined>();
-  const spanOfEntry = (entry: Entry) => remember(spans, entry, () => spanOf(entry));
+  const spanOfEntry = (entry: Entry) => spans.getOrInsertComputed(entry, () => spanOf(entry));
 
   return new Map(
     keyed.map(({ ioc, keys }) => {

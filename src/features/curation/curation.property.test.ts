@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { asAccount, asOperator, decideAny, RANDOM_DECISIONS } from '../../../test/support/curation.ts';
 import { breachOf, EVER, pluck } from '../../../test/support/reports.ts';
@@ -51,7 +51,7 @@ test('any decisions and deletions leave the lists coherent, and deleting the res
     minLength: 30,
     maxLength: 30,
   });
-  const property = fc.asyncProperty(plans, (plan) =>
+  const property = fc.property(plans, (plan) =>
     withScene(async ({ own, other, reports, account, operator }) => {
       for (const { what, byOperator, n } of plan) {
         if (what === 'delete') await own.delete(`/events/${reports[n % reports.length].id}/`);
@@ -77,7 +77,7 @@ test('any decisions and deletions leave the lists coherent, and deleting the res
 
 test('undoing every decision, in any order that is allowed, puts every report back', async () => {
   const plans = fc.array(step('merge', 'merge', 'reject', 'verify'), { minLength: 10, maxLength: 10 });
-  const property = fc.asyncProperty(plans, (plan) =>
+  const property = fc.property(plans, (plan) =>
     withScene(async ({ own, account, operator }) => {
       const states = async () => new Map((await eventsOf(own)).map(({ updated_at, ...rest }) => [rest.id, rest]));
       const before = [await placesOf(own), await states()];

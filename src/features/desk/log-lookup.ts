@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Static } from 'typebox';
 import { VERDICTS } from '../../analysis/indicators/types.ts';
-import { chunks, remember } from '../../platform/collections.ts';
+import { chunks } from '../../platform/collections.ts';
 import { invalid } from '../../platform/errors.ts';
 import { createThreads, LimitExceeded, type Threads } from '../../platform/jobs/threads.ts';
 import { MEGABYTE, tooLarge } from '../../platform/sizes.ts';
@@ -38,7 +38,7 @@ export async function lookUpLog(view: View, log: string): Promise<Findings> {
     for (const { value, found, results } of await lookUp(view, values)) {
       if (!found) unknown++;
       for (const ioc of results) {
-        const hit = remember(hits, ioc.id, () => ({ ioc, values: [], times: 0 }));
+        const hit = hits.getOrInsertComputed(ioc.id, () => ({ ioc, values: [], times: 0 }));
         hit.values.push(value);
         hit.times += counts.get(value) ?? 0;
       }

@@ -2,9 +2,8 @@ import { hash } from 'node:crypto';
 import { pipeline, Readable } from 'node:stream';
 import { constants, createGzip } from 'node:zlib';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import fresh from 'fresh';
+import { fresh } from 'fresh';
 import Negotiator from 'negotiator';
-import { remember } from '../../platform/collections.ts';
 import { Refusal } from '../../platform/errors.ts';
 import type { Caller } from '../../platform/http/endpoint.ts';
 import { originOf } from '../../platform/http/origin.ts';
@@ -66,7 +65,7 @@ export async function openFeed(
   const { owner, feedId, ...account } = holder;
 
   const now = clock();
-  const countPoll = remember(pollCounters, store, () => createRateCounter(store));
+  const countPoll = pollCounters.getOrInsertComputed(store, () => createRateCounter(store));
   const { allowed, endsAt } = await countPoll({ owner, keyId: feedId, rateLimit: POLLS_A_MINUTE }, now);
   if (!allowed) {
     throw new Refusal(429, `Rate limit exceeded: a feed answers ${counted(POLLS_A_MINUTE, 'request')} a minute.`, {
@@ -92,7 +91,7 @@ export function sendFeed(request: FastifyRequest, reply: FastifyReply, answer: F
   // Weak, since it stands for the content in either encoding.
   const etag = `W/"${hash('sha256', answer.etag, 'base64url').slice(0, 27)}"`;
   reply.headers({ etag, 'cache-control': 'private, no-cache', vary: 'Accept-Encoding, Authorization' });
-  if (fresh({ 'if-none-match': request.headers['if-none-match'] }, { etag })) return reply.code(304).send();
+  if (fresh({ 'if-none-match': request.headers['if-none-match'] }, reply)) return reply.code(304).send();
 
   const zipped = new Negotiator(request).encoding(['gzip', 'identity']) === 'gzip';
   if (zipped) reply.header('content-encoding', 'gzip');

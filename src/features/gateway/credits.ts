@@ -1,4 +1,4 @@
-import { remember, unique } from '../../platform/collections.ts';
+import { unique } from '../../platform/collections.ts';
 import { OwnerErased, Refusal } from '../../platform/errors.ts';
 import type { Reader, UnboundChange } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
@@ -85,14 +85,15 @@ export async function debit(change: UnboundChange, month: string, charges: Charg
   const outcomes = charges.map(({ key: { owner, account, keyId }, endpoint, credits, at }) => {
     const allowance = byKey.get(keyId);
     if (!allowance) return new OwnerErased();
-    const spentBy = (holder_id: string) => remember(spent, holder_id, () => ({ owner, month, holder_id, used: 0 }));
+    const spentBy = (holder_id: string) =>
+      spent.getOrInsertComputed(holder_id, () => ({ owner, month, holder_id, used: 0 }));
     const [pool, cap] = [spentBy(account.id), spentBy(keyId)];
     const before = balanceOf(allowance, pool.used, cap.used);
     if (credits > before.remaining) return outOfCredits(credits, before, at);
     pool.used += credits;
     cap.used += credits;
     const day = formatDate(at);
-    const use = remember(usage, keyId + day + endpoint, () => ({
+    const use = usage.getOrInsertComputed(keyId + day + endpoint, () => ({
       owner,
       key_id: keyId,
       day,

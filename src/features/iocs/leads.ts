@@ -1,5 +1,5 @@
 import { type Expression, sql } from 'kysely';
-import { chunks, remember, uniqueBy } from '../../platform/collections.ts';
+import { chunks, uniqueBy } from '../../platform/collections.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { type Builder, type Query, type Slots, unindexed } from '../../platform/store/query.ts';
 import { SHARED } from '../../platform/store/schema.ts';
@@ -98,7 +98,7 @@ async function createdIn(view: View, blocks: Block[], pattern: string): Promise<
     Object.assign(params, { [`owner${at}`]: owner, [`after${at}`]: after, [`upTo${at}`]: upTo });
   }
   const rows = await view.all(
-    remember(blockQueries, size, () => valuesIn(size)),
+    blockQueries.getOrInsertComputed(size, () => valuesIn(size)),
     params,
   );
   return rows.map(({ created_at }) => created_at);

@@ -1,7 +1,7 @@
 import { nameKey } from '../../analysis/entities/name-key.ts';
 import type { Observable } from '../../analysis/indicators/types.ts';
 import type { JudgedIndicator } from '../../analysis/stated.ts';
-import { chunks, groupBy, remember, unique } from '../../platform/collections.ts';
+import { chunks, groupBy, unique } from '../../platform/collections.ts';
 import { found } from '../../platform/errors.ts';
 import { orderedId } from '../../platform/ids.ts';
 import type { Change } from '../../platform/store/handles.ts';
@@ -104,7 +104,7 @@ async function recordBatch(change: Change, batch: Heard[]): Promise<void> {
   for (const heard of batch) {
     const { indicator, witness } = heard;
     const place = change.stamp();
-    const entry = remember(news, identityOf(indicator), () => {
+    const entry = news.getOrInsertComputed(identityOf(indicator), () => {
       const own = known.get(identityOf(indicator));
       const ioc = own
         ? { ...own, generation: own.generation + Number(own.retracted) }

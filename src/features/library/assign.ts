@@ -1,6 +1,6 @@
 import { nameKey } from '../../analysis/entities/name-key.ts';
 import type { CatalogueRecord } from '../../formats/catalogues/types.ts';
-import { groupBy, remember, unique } from '../../platform/collections.ts';
+import { groupBy, unique } from '../../platform/collections.ts';
 import { derivedId } from '../../platform/ids.ts';
 import type { LibraryRecord } from '../../schema/library.ts';
 import suffixes from './data/name-suffixes.json' with { type: 'json' };
@@ -78,7 +78,7 @@ function createRegister() {
         (id) => !recordsOf(id).some((other) => isRuledOut(role, record, other)),
       ),
     add({ record, entity_id }: LibraryRecord): void {
-      const siblings = remember(records, entity_id, () => []);
+      const siblings = records.getOrInsert(entity_id, []);
       if (record.withdrawn) return;
       siblings.push(record);
       // Unlike anyone else's, the starter's aliases were chosen to mean one thing each.
@@ -91,7 +91,8 @@ function createRegister() {
         ['alias', record.aliases],
       ];
       for (const [role, names] of roles) {
-        for (const name of names) remember(entries, key(role, record, name), () => new Set<string>()).add(entity_id);
+        for (const name of names)
+          entries.getOrInsertComputed(key(role, record, name), () => new Set<string>()).add(entity_id);
       }
     },
   };

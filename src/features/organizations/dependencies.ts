@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { remember } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import { type Builder, list, type Slots } from '../../platform/store/query.ts';
 import type { Dependency, DependencyDetails } from '../../schema/organizations.ts';
@@ -44,7 +43,7 @@ export async function addDependencies(change: Change, organizationId: string, de
   const outcomes = details.map((one, at) => {
     const identity = identities[at] ?? '';
     const added = !known.has(identity);
-    return { added, dependency: remember(known, identity, () => newDependency(change, organizationId, one)) };
+    return { added, dependency: known.getOrInsertComputed(identity, () => newDependency(change, organizationId, one)) };
   });
   await saveDependencies(
     change,

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Observable, VERDICTS } from '../../analysis/indicators/types.ts';
 import { TLPS } from '../../formats/tlp.ts';
-import { higher, remember } from '../../platform/collections.ts';
+import { higher } from '../../platform/collections.ts';
 import { derivedId } from '../../platform/ids.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { walk } from '../../platform/store/listing.ts';
@@ -88,7 +88,7 @@ export async function gatherIndicators(
             kept.push(ioc === stored[at] ? ioc : packaged(ioc));
           }
         }
-        remember(byReport, source.id, () => []).push(kept);
+        byReport.getOrInsert(source.id, []).push(kept);
       }
       await setImmediate();
     }

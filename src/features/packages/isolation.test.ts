@@ -5,7 +5,6 @@ import { download, generate, pdfText } from '../../../test/support/packages.ts';
 import { freshService } from '../../../test/support/service.ts';
 import { organizationWith } from '../../../test/support/watching.ts';
 import { attackOn } from '../../../test/support/world.ts';
-import { remember } from '../../platform/collections.ts';
 
 /** Two packages differ in their ids and the moment of their making, and in nothing else. */
 function withoutChance(text: string): string {
@@ -13,7 +12,7 @@ function withoutChance(text: string): string {
   // The starter catalogue is stored before the clock is set.
   return text
     .replace(/(2040-01-15|20[23]\d-\d\d-\d\d)[T ][\d:.]+Z?/g, 'today')
-    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, (id) => `id${remember(ids, id, () => ids.size)}`);
+    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, (id) => `id${ids.getOrInsertComputed(id, () => ids.size)}`);
 }
 
 const SECRETS = /Alder|QUIET LYNX|Marrowgate|GLASS HERON|198\.51\.100\[?\.\]?99|CVE-2023-4966|Quillon/;

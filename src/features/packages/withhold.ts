@@ -50,7 +50,7 @@ export function createWithholder(prose: unknown) {
     const spaced = [...literals].filter((one) => /\s/.test(one));
     const whole = plainly(text);
     const cut = spaced
-      .reduce((rest, one) => rest.replace(new RegExp(one.replace(/[^\w\s]/g, '\\$&'), 'gi'), WITHHELD), whole)
+      .reduce((rest, one) => rest.replace(new RegExp(RegExp.escape(one), 'gi'), WITHHELD), whole)
       .replace(/\S+/g, (word) => (isValue(word) ? WITHHELD + (word.match(/[.,;:”]{0,2}$/)?.[0] ?? '') : word));
     return cut === whole ? undefined : cut;
   }

@@ -1,7 +1,7 @@
 import { CRITICALITIES, type Criticality } from '../../analysis/profile/types.ts';
 import { keysOfReport, reasonsFor } from '../../analysis/relevance/relevance.ts';
 import type { Touch } from '../../analysis/relevance/types.ts';
-import { groupBy, higher, remember, unique, uniqueBy } from '../../platform/collections.ts';
+import { groupBy, higher, unique, uniqueBy } from '../../platform/collections.ts';
 import type { Reader } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import type { Owner } from '../../platform/store/schema.ts';
@@ -38,8 +38,10 @@ export async function findTouches(reader: Reader, reports: Source[]): Promise<To
       // What was ingested for one organization tells nothing about another.
       if (report.organization_id && report.organization_id !== organization_id) continue;
       for (const reason of reasonsFor(subject, report)) {
-        const ofAccount = remember(found, owner, () => new Map<string, Touch[]>());
-        remember(ofAccount, report.threat_event_id ?? '', () => []).push({ ...reason, organization_id, subject_id });
+        const ofAccount = found.getOrInsertComputed(owner, () => new Map<string, Touch[]>());
+        ofAccount
+          .getOrInsertComputed(report.threat_event_id ?? '', () => [])
+          .push({ ...reason, organization_id, subject_id });
       }
     }
   }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { chunks, remember, unique, uniqueBy } from '../../platform/collections.ts';
+import { chunks, unique, uniqueBy } from '../../platform/collections.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { listing } from '../../platform/store/listing.ts';
 import { type Builder, type Query, type Slots, VIEWER } from '../../platform/store/query.ts';
@@ -86,7 +86,7 @@ export const filedUnder = (terms: string[]): Driver =>
   union(
     Array.from(chunks(terms, TERMS_AT_ONCE), (some) => async (view, reach) => {
       const { after, backwards, limit } = reach;
-      const query = remember(termQueries, `${some.length} ${backwards} ${limit}`, () =>
+      const query = termQueries.getOrInsertComputed(`${some.length} ${backwards} ${limit}`, () =>
         placesUnder(some.length, reach),
       );
       return stretchOf(placesOf(await view.all(query, { ...some, time: after[0], id: after[1] })), limit);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pluck } from '../../../test/support/reports.ts';
 import { freshService } from '../../../test/support/service.ts';
@@ -95,7 +95,7 @@ const criteria = fc
 test('random criteria find, in the order of the list and both ways, what a plain reading of them says', async () => {
   const service = await freshService();
   const [account, other] = [await service.account(), await service.account()];
-  const stories = fc.sample(story, { seed: 6, numRuns: 260 });
+  const stories = await fc.sample(story, { seed: 6, numRuns: 260 });
   const items = stories.map(({ words, techniques, time }, n) => ({
     place: String(n),
     report: {
@@ -123,7 +123,7 @@ test('random criteria find, in the order of the list and both ways, what a plain
     reports.filter((row) => row.threat_event_id === id).map((row) => stories[row.title ?? row.event.title]);
 
   const sizes = new Set<number>();
-  for (const { sent, holds } of fc.sample(criteria, { seed: 6, numRuns: 70 })) {
+  for (const { sent, holds } of await fc.sample(criteria, { seed: 6, numRuns: 70 })) {
     const expected = listed.filter((id) => holds(storiesOf(id)));
     sizes.add(expected.length);
     let page = (await account.post('/search/', sent)).body;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { by, CLUSTERS, catalogue, record } from '../../../test/support/library.ts';
 import { breachOf, pluck } from '../../../test/support/reports.ts';
@@ -168,7 +168,7 @@ test('bad criteria get 400 that names the cause, and no text gets 500', async ()
     '://',
   );
   const texts = fc.oneof(fc.string({ unit: 'binary', maxLength: 12 }), fc.string({ unit: marks, maxLength: 16 }));
-  for (const text of fc.sample(texts, { seed: 6, numRuns: 150 })) await find(account, text);
+  for (const text of await fc.sample(texts, { seed: 6, numRuns: 150 })) await find(account, text);
   const saved = await account.post('/searches/', { name: 'Odd\0', criteria: { free_text: 'a\0b\ud800' } });
   expect(saved.body).toMatchObject({ name: 'Odd', criteria: { free_text: 'a b\ufffd' } });
 });

@@ -1,11 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Query } from '../../analysis/search/query.ts';
-import { remember } from '../../platform/collections.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { type Query as StoreQuery, unindexed } from '../../platform/store/query.ts';
 import type { Tables } from '../../platform/store/schema.ts';
-import { type Placeholders, toSql } from './to-sql.ts';
+import { type Condition, type Placeholders, toSql } from './to-sql.ts';
 
 type Row = Tables['threat_events'];
 
@@ -13,23 +12,22 @@ const FIRST_SIZE = 32;
 const LARGEST_STRETCH = 2048;
 const LONGEST_TURN_MS = 8;
 
-const tests = new LRUCache<string, StoreQuery<object, Row>>({
-  maxSize: 50_000,
-  sizeCalculation: (_, shape) => 100 + shape.length,
-});
-
-function testOf(query: Query) {
-  const { shape, values, build } = toSql(query);
-  const test = remember<string, StoreQuery<object, Row>>(tests, shape, () => (db, slots) => {
+const testFor =
+  ({ build }: Condition): StoreQuery<object, Row> =>
+  (db, slots) => {
     const $ = slots as Placeholders & Record<'ids', Placeholders[string]>;
     return db
       .selectFrom('threat_events')
       .selectAll()
       .where('id', 'in', $.ids)
       .where((eb) => unindexed(build(eb, $)));
-  });
-  return { test, values };
-}
+  };
+
+const tests = new LRUCache<string, StoreQuery<object, Row>, Condition>({
+  maxSize: 50_000,
+  sizeCalculation: (_, shape) => 100 + shape.length,
+  memoMethod: (_shape, _stale, { context }) => testFor(context),
+});
 
 /** The next candidates in order: about as many as asked for, or null when there are no more. */
 export type Candidates = (count: number) => Promise<string[] | null>;
@@ -39,7 +37,8 @@ export type Candidates = (count: number) => Promise<string[] | null>;
  * quick, and other requests run in between.
  */
 export async function sift(view: View, query: Query, next: Candidates, keep: (row: Row) => boolean, limit: number) {
-  const { test, values } = testOf(query);
+  const condition = toSql(query);
+  const test = tests.memo(condition.shape, { context: condition });
   const rows: Row[] = [];
   let slice = FIRST_SIZE;
   let turnStart = performance.now();
@@ -54,7 +53,7 @@ export async function sift(view: View, query: Query, next: Candidates, keep: (ro
       const ids = waiting.splice(0, slice);
       if (ids.length === 0) break;
       const start = performance.now();
-      const met = new Map((await view.all(test, { ...values, ids })).map((row) => [row.id, row]));
+      const met = new Map((await view.all(test, { ...condition.values, ids })).map((row) => [row.id, row]));
       rows.push(...ids.flatMap((id) => met.get(id) ?? []).filter(keep));
       const affordable = (ids.length * LONGEST_TURN_MS) / (performance.now() - start);
       const needed = (1.5 * (limit - rows.length) * ids.length) / Math.max(0.5, met.size);

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { parse, serialize } from 'cookie';
+import { parseCookie, stringifySetCookie } from 'cookie';
 import type { FastifyRequest } from 'fastify';
 import { basePathOf } from '../../platform/http/origin.ts';
 import type { Settings } from '../../platform/settings.ts';
@@ -13,10 +13,13 @@ const BROWSER = 'watchfloor_browser';
 /** A user's id, with the secret of the user's account. */
 export type Visitor = { id: string; secret: string };
 
-const hashOfCookie = ({ headers }: FastifyRequest, name: string) => hashSecret(parse(headers.cookie ?? '')[name] ?? '');
+const hashOfCookie = ({ headers }: FastifyRequest, name: string) =>
+  hashSecret(parseCookie(headers.cookie ?? '')[name] ?? '');
 
 const cookieOf = (settings: Settings, name: string, value: string, lifetime: Micros) =>
-  serialize(name, value, {
+  stringifySetCookie({
+    name,
+    value,
     httpOnly: true,
     sameSite: 'strict',
     secure: settings.baseUrl?.protocol === 'https:',

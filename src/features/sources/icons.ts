@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import { remember } from '../../platform/collections.ts';
 import type { ModuleName } from '../../schema/vocabulary.ts';
 
 const svg = (colour: string, drawing: string) =>
@@ -27,7 +26,7 @@ export const ICONS: Record<Exclude<ModuleName, 'rss'>, string> = {
 const SITE = /^https?:\/\/[\w.:-]+\//;
 
 // Parsing an address costs as much as the rest of a report's row, and few sites publish most reports.
-const favicons = new LRUCache<string, string>({ max: 2000 });
+const favicons = new LRUCache<string, string>({ max: 2000, memoMethod: faviconOf });
 
 function faviconOf(url: string): string {
   const site = URL.parse(url);
@@ -42,5 +41,5 @@ export function iconUrl(
   if (report.icon_url) return report.icon_url;
   if (report.module in ICONS) return `${origin}/icons/${report.module}.svg`;
   const site = report.url && SITE.exec(report.url)?.[0];
-  return (site ? remember<string, string>(favicons, site, () => faviconOf(site)) : faviconOf(report.url ?? '')) || null;
+  return (site ? favicons.memo(site) : faviconOf(report.url ?? '')) || null;
 }

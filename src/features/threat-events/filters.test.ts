@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { by, catalogue, record } from '../../../test/support/library.ts';
 import { breachOf, EVER, pluck } from '../../../test/support/reports.ts';
@@ -90,7 +90,7 @@ test('an unknown value gets 400 that names its filter, and no words get 500', as
     const { status, body } = await account.get(`/threat-events/?${name}=${value}`);
     expect([status, body.detail]).toEqual([400, expect.stringContaining(name)]);
   }
-  const texts = fc.sample(fc.string({ unit: 'binary', maxLength: 15 }), { seed: 1, numRuns: 30 });
+  const texts = await fc.sample(fc.string({ unit: 'binary', maxLength: 15 }), { seed: 1, numRuns: 30 });
   for (const q of [...texts, "' or 1=1 --", '\0', '"a" -b* %_', 'b c d e f g h i j k l m n o p q r s t u']) {
     expect((await account.get(`/threat-events/?${new URLSearchParams({ q })}`)).status, q).toBeOneOf([200, 400]);
   }

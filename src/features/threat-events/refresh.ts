@@ -1,5 +1,5 @@
 import type { Touch } from '../../analysis/relevance/types.ts';
-import { groupBy, isNonEmpty, remember } from '../../platform/collections.ts';
+import { groupBy, isNonEmpty } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { type Owner, SHARED } from '../../platform/store/schema.ts';
@@ -29,7 +29,7 @@ async function ownViewsOf(change: Change, ids: string[], touched: Touched, moved
   if (change.owner !== SHARED) return views;
   for (const [owner, ofAccount] of touched) views.set(owner, new Set(ofAccount.keys()));
   for (const { owner, id } of await change.unbound.all(overlaysOf, { ids })) {
-    const own = remember(views, owner, () => new Set<string>()).add(id);
+    const own = views.getOrInsertComputed(owner, () => new Set<string>()).add(id);
     if (id === moved?.from) own.add(moved.to);
   }
   return views;
@@ -55,7 +55,7 @@ async function readGroundwork(change: Change, ids: string[], shared?: Groundwork
     else reports.push(telling.reports);
   }
   const touched = await findTouches(change.owner === SHARED ? change.unbound : change, reports.flat());
-  for (const [id, found] of touches) remember(touched, change.owner, () => new Map()).set(id, found);
+  for (const [id, found] of touches) touched.getOrInsertComputed(change.owner, () => new Map()).set(id, found);
   return { tellings, touched };
 }
 

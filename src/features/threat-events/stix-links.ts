@@ -1,7 +1,7 @@
 import { sectorName } from '../../analysis/profile/sectors.ts';
 import type { EventType } from '../../analysis/profile/types.ts';
 import * as stix from '../../formats/stix/objects.ts';
-import { groupBy, remember } from '../../platform/collections.ts';
+import { groupBy } from '../../platform/collections.ts';
 import { derivedId } from '../../platform/ids.ts';
 import { stixUuid } from '../library/stix.ts';
 import { type Source, victimKey, victimsOf } from './subjects.ts';
@@ -27,7 +27,7 @@ export function targetsAmong(sources: Source[], accountId: string) {
   const known = new Map<string, stix.StixObject>();
   return (source: Source) => {
     const target = (kind: string, value: string, make: (version: stix.Version) => stix.StixObject) =>
-      remember(known, `${kind} ${value}`, () => make(onlyVersion(source, accountId, kind, value)));
+      known.getOrInsertComputed(`${kind} ${value}`, () => make(onlyVersion(source, accountId, kind, value)));
     return [
       ...source.findings.victims
         .map(({ name }) => spellings.get(victimKey(name)) ?? name)

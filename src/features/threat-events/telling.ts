@@ -1,5 +1,5 @@
 import { keysOfReport } from '../../analysis/relevance/relevance.ts';
-import { isNonEmpty, once, remember, unique } from '../../platform/collections.ts';
+import { isNonEmpty, once, unique } from '../../platform/collections.ts';
 import type { ThreatEvent } from '../../schema/intelligence.ts';
 import type { Judgement } from '../../schema/vocabulary.ts';
 import { entityIdsOf } from '../library/entries.ts';
@@ -31,7 +31,7 @@ export function tellingOf(reports: Source[]): Telling {
     keys: once(() => unique(reports.flatMap(keysOfReport))),
     describe: (judgement) =>
       isNonEmpty(reports)
-        ? remember(descriptions, judgement, () => describeThreatEvent(reports, judgement))
+        ? descriptions.getOrInsertComputed(judgement, () => describeThreatEvent(reports, judgement))
         : undefined,
   };
 }

@@ -1,5 +1,6 @@
-import { Session } from 'node:inspector';
+import { Session } from 'node:inspector/promises';
 import { performance } from 'node:perf_hooks';
+import { setImmediate } from 'node:timers/promises';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { MEGABYTE } from '../sizes.ts';
 
@@ -16,20 +17,19 @@ export function tuneForServing(): void {
   setFlagsFromString(SLOW_GROWTH);
   // Where a batch of rows outlives one collection, V8 would take all later rows for long-lived, and keep their garbage.
   setFlagsFromString('--no-allocation-site-pretenuring');
-  // With the default of 920, compiling takes a third of the CPU time of the first few thousand reports.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
   shrinkAtRest();
 }
 
 const heapBytes = () => getHeapStatistics().total_physical_size;
 
 /** Unlike `gc()`, this also hands the emptied pages back to the system. The session opens no port. */
-export function compactHeap(): Promise<void> {
+export async function compactHeap(): Promise<void> {
   const session = new Session();
   session.connect();
-  return new Promise<void>((done) => session.post('HeapProfiler.collectGarbage', () => setImmediate(done))).then(() =>
-    session.disconnect(),
-  );
+  await session.post('HeapProfiler.collectGarbage');
+  // The answer comes from inside the collector, where the session must not be closed.
+  await setImmediate();
+  session.disconnect();
 }
 
 /** V8 collects garbage only while it allocates, so a thread would keep all that its last burst of work took. */

@@ -5,7 +5,6 @@ import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { parse as parseHost } from 'tldts';
 import type { Dispatcher } from 'undici';
-import { remember } from '../collections.ts';
 import { messageOf } from '../errors.ts';
 import type { OutboundSettings } from '../settings.ts';
 import { readHttpUrl } from '../text.ts';
@@ -75,7 +74,7 @@ const lookupsUnderWay = new Map<string, Promise<string[]>>();
 
 /** The system makes only a few lookups at once, so requests for one name share one and leave the rest to others. */
 const systemResolver: Resolver = (host) =>
-  remember(lookupsUnderWay, host, () =>
+  lookupsUnderWay.getOrInsertComputed(host, () =>
     systemLookup(host, { all: true })
       .then((found) => found.map(({ address }) => address))
       .finally(() => lookupsUnderWay.delete(host)),

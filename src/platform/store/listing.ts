@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Expression, expressionBuilder, type SelectQueryBuilder, sql } from 'kysely';
-import { remember } from '../collections.ts';
 import type { View } from './handles.ts';
 import { type Builder, type Query, type Slots, unlessMerged, VIEWER } from './query.ts';
 import { SHARED, type TableName, type Tables } from './schema.ts';
@@ -76,7 +75,7 @@ export function listing<P extends object, R, T extends TableName>(
       });
       const direction = (order.direction === 'asc') !== Boolean(slice.backwards) ? 'asc' : 'desc';
       return view.all(
-        remember(queries[direction], slice.limit, () => inDirection(direction, slice.limit)),
+        queries[direction].getOrInsertComputed(slice.limit, () => inDirection(direction, slice.limit)),
         bound as P,
       );
     },

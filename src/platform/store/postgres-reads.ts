@@ -1,4 +1,4 @@
-import { chunks, remember } from '../collections.ts';
+import { chunks } from '../collections.ts';
 import type { Connection, Row, Statement } from './engine.ts';
 
 const MOST_TOGETHER = 8;
@@ -26,7 +26,7 @@ export function gatheringReads(sendTogether: (statement: Statement, calls: Waiti
     query: (statement, parameters) =>
       new Promise((resolve, reject) => {
         if (waiting.size === 0) setImmediate(sendAll);
-        remember(waiting, statement, () => []).push({ parameters, resolve, reject });
+        waiting.getOrInsert(statement, []).push({ parameters, resolve, reject });
       }),
   };
 }

@@ -1,7 +1,6 @@
 import { type BinaryOperationNode, type FunctionNode, PostgresQueryCompiler } from 'kysely';
 import pg from 'pg';
-import PgBoss from 'pg-boss';
-import { remember } from '../collections.ts';
+import { PgBoss } from 'pg-boss';
 import { CommitInDoubt, StoreUnavailable } from '../errors.ts';
 import type { Log } from '../log.ts';
 import {
@@ -64,7 +63,7 @@ const release = (client: pg.PoolClient, broken: boolean) =>
 const connectionOf = (client: pg.PoolClient): Connection => ({
   async query(statement, parameters) {
     const { sql, name } = statement;
-    const held = remember(prepared, client, () => ({ names: new Set<string>(), length: 0 }));
+    const held = prepared.getOrInsertComputed(client, () => ({ names: new Set<string>(), length: 0 }));
     if (name && !held.names.has(name)) {
       held.names.add(name);
       held.length += sql.length;
@@ -75,7 +74,9 @@ const connectionOf = (client: pg.PoolClient): Connection => ({
       // Several statements at once give a list of results, which has no rows.
       if (!rows?.length) return [];
       // Left in the driver's result, rows live on until a full collection, and an export's add up to over 100 MB.
-      return rows.splice(0).map(remember(rowMakers, statement, () => rowMaker(fields.map(({ name }) => ({ name })))));
+      return rows
+        .splice(0)
+        .map(rowMakers.getOrInsertComputed(statement, () => rowMaker(fields.map(({ name }) => ({ name })))));
     } catch (error) {
       throw outageOr(error);
     }
@@ -99,7 +100,7 @@ function createStatistician() {
       const [known] = await query({ sql: 'select reltuples from pg_class where oid = $1::regclass' }, [table]);
       growth.set(table, analysed(Math.max(0, Number(known?.reltuples))));
     }
-    const grown = remember(growth, table, () => analysed(0));
+    const grown = growth.getOrInsertComputed(table, () => analysed(0));
     grown.rows += rows;
     if (grown.rows < grown.analyseAt) return;
     growth.set(table, analysed(grown.rows));
@@ -147,7 +148,7 @@ function writingConnectionOf(
       if (unanswered.length >= MOST_UNANSWERED) await Promise.all(unanswered.splice(0));
       const list = `"${columns.join('", "')}"`;
       const sql = `insert into ${table} (${list}) select ${list} from json_populate_recordset(null::${table}, $1) ${conflict}`;
-      const name = remember(insertNames, sql, () => `i${insertNames.size}`);
+      const name = insertNames.getOrInsertComputed(sql, () => `i${insertNames.size}`);
       post({ sql, name }, [JSON.stringify(rows)]);
       await onInsert({ query }, table, rows.length);
     },
@@ -212,7 +213,7 @@ export function openPostgres(url: string, log: Log): Engine {
   const statistician = createStatistician();
   const closed = new AbortController();
   const takeMark = createCommitMarks(pooled, closed.signal);
-  const boss = new PgBoss({ db: bossDatabase(pooled), schedule: false });
+  const boss = new PgBoss({ db: bossDatabase(pooled), schedule: false, registerInstance: false });
   boss.on('error', (err) => log.warn({ err }, 'Upkeep of the job queue failed'));
 
   return {
@@ -281,7 +282,7 @@ export function openPostgres(url: string, log: Log): Engine {
       }
       await prepareCommitMarks(connection);
       await boss.start();
-      await boss.createQueue(QUEUE, { name: QUEUE, policy: 'short', retryLimit: 0 });
+      await boss.createQueue(QUEUE, { policy: 'short', retryLimit: 0 });
     },
     async close() {
       closed.abort();

@@ -14,7 +14,6 @@ import {
   sql,
   ValueNode,
 } from 'kysely';
-import { remember } from '../collections.ts';
 import type { Statement } from './engine.ts';
 import type { Owner, Tables } from './schema.ts';
 
@@ -94,8 +93,8 @@ export function createBinder(db: Builder) {
   }
 
   function compileOnce<P>(query: Query<P, unknown>, given: Record<string, unknown>): Compiled {
-    let shapes = remember(compiled, query, noShapes);
-    for (const name in given) if (given[name] !== undefined) shapes = remember(shapes.longer, name, noShapes);
+    let shapes = compiled.getOrInsertComputed(query, noShapes);
+    for (const name in given) if (given[name] !== undefined) shapes = shapes.longer.getOrInsertComputed(name, noShapes);
     shapes.statement ??= compile(query, given, `q${statementCount++}`);
     return shapes.statement;
   }

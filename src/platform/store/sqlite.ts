@@ -4,7 +4,6 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { type BinaryOperationNode, type FunctionNode, type LimitNode, SqliteQueryCompiler, ValueNode } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { remember } from '../collections.ts';
 import { invalid, StoreUnavailable } from '../errors.ts';
 import {
   type Durability,
@@ -21,7 +20,7 @@ import { sqliteBulk } from './sqlite-bulk.ts';
 import { createCheckpointer, LOG_PRAGMAS } from './sqlite-checkpoints.ts';
 import { createPrivately } from './sqlite-files.ts';
 import { scrubSqlite } from './sqlite-scrub.ts';
-import { createPreparer, type Run } from './sqlite-statements.ts';
+import { prepare, type Run } from './sqlite-statements.ts';
 import { ANY_BACKLOG, CREATE_BACKLOG, INDEX_BACKLOG, sqliteWords } from './sqlite-words.ts';
 
 const LOCK_WAIT_MS = 15_000;
@@ -46,13 +45,10 @@ class Compiler extends SqliteQueryCompiler {
   }
 
   /** SQLite compiles a statement anew whenever a bare parameter in its limit is bound. */
-  protected override visitLimit(node: LimitNode): void {
-    if (ValueNode.is(node.limit) && typeof node.limit.value === 'number') {
-      this.append(`limit ${node.limit.value}`);
-      return;
-    }
-    super.visitLimit(node);
-    this.append(' + 0');
+  protected override visitLimit({ limit }: LimitNode): void {
+    this.append('limit +');
+    if (ValueNode.is(limit) && typeof limit.value === 'number') this.append(String(limit.value));
+    else this.visitNode(limit);
   }
 
   protected override visitFunction(node: FunctionNode): void {
@@ -71,12 +67,15 @@ function encode(value: unknown): unknown {
 function connect(file: string, pragmas: string[]) {
   const db = new Database(file);
   for (const pragma of pragmas) db.pragma(pragma);
-  const prepare = createPreparer(db);
-  const prepared = new LRUCache<string, Run>({ maxSize: MOST_PREPARED, sizeCalculation: (_, sql) => sql.length });
+  const prepared = new LRUCache<string, Run>({
+    maxSize: MOST_PREPARED,
+    sizeCalculation: (_, sql) => sql.length,
+    memoMethod: (sql) => prepare(db, sql),
+  });
 
   function run({ sql, name }: Statement, parameters: readonly unknown[] = []): Row[] {
     try {
-      const statement = name ? remember<string, Run>(prepared, sql, () => prepare(sql, true)) : prepare(sql, false);
+      const statement = name ? prepared.memo(sql) : prepare(db, sql);
       return statement(parameters.map(encode));
     } catch (error) {
       const outage = !db.open || (error instanceof Database.SqliteError && OUTAGE.test(error.code));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { groupBy, remember, unique } from '../collections.ts';
+import { groupBy, unique } from '../collections.ts';
 import { OwnerErased } from '../errors.ts';
 import type { Log } from '../log.ts';
 import type { Settings } from '../settings.ts';
@@ -200,12 +200,12 @@ function createStore(engine: Engine, schema: Schema, clock: Clock): Store {
 
   return {
     view: (owner) =>
-      remember(views, owner, () => {
+      views.getOrInsertComputed(owner, () => {
         const { all, first } = createReader(engine, bindScoped, owner);
         return { owner, all, first, findWords: wordFinderOf(engine, owner) };
       }),
     change: (owner, work, durability) =>
-      remember(turns, owner, () => pLimit(1))(() => changing(() => lockAndChange(owner, work, durability))),
+      turns.getOrInsertComputed(owner, () => pLimit(1))(() => changing(() => lockAndChange(owner, work, durability))),
     unbound: createReader(engine, bindUnscoped, SHARED),
     changeUnbound: (work, durability) => transact((_, unbound) => work(unbound), durability),
     takesManyServers: engine.takesManyServers,

@@ -1,7 +1,7 @@
 import type { Observable } from '../../../../analysis/indicators/types.ts';
 import { type Fields, fieldsOf, lineOf, linesOf, objectsOf } from '../../../../formats/catalogues/fields.ts';
 import type { Tlp } from '../../../../formats/tlp.ts';
-import { groupBy, remember, unique, uniqueBy } from '../../../../platform/collections.ts';
+import { groupBy, unique, uniqueBy } from '../../../../platform/collections.ts';
 import { invalid } from '../../../../platform/errors.ts';
 import { readJson, strictest, timeOf, tlpOfLabel } from '../structured.ts';
 import type { CollectedReport, Item, Payload } from '../types.ts';
@@ -34,7 +34,7 @@ function graphOf(file: Fields, objects: Fields[]) {
   const markings = new Map(STANDARD_MARKINGS);
   const ownTlp = (object: Fields) =>
     strictest([
-      ...markingsOf(object).map((id) => remember(markings, id, () => tlpOfDefinition(byId.get(id)))),
+      ...markingsOf(object).map((id) => markings.getOrInsertComputed(id, () => tlpOfDefinition(byId.get(id)))),
       ...linesOf(object.labels).map(tlpOfLabel),
     ]);
   const fileTlp = ownTlp(file);

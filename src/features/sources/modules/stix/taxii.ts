@@ -82,7 +82,7 @@ export async function walk(upstream: Upstream): Promise<void> {
   let reached = '';
   const pages: Fields[][] = [];
 
-  for (let more = true; more && spent.requests < POLL.pages && spent.bytes < POLL.bytes; ) {
+  for (let more = true; more && spent.requests < POLL.pages && spent.bytes < POLL.bytes;) {
     const answer = await page(query);
     pages.push(answer.objects);
     reached = answer.last || reached;
