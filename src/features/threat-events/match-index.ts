@@ -4,7 +4,7 @@ import { FOUNDERS } from '../../analysis/matching/decide.ts';
 import { filedTerms, REPORTS_PER_TERM, shortlist, soughtTerms } from '../../analysis/matching/terms.ts';
 import { chunks, groupBy, unique } from '../../platform/collections.ts';
 import type { Change, Reader, View } from '../../platform/store/handles.ts';
-import type { Builder, Slots } from '../../platform/store/query.ts';
+import { type Builder, given, type Slots } from '../../platform/store/query.ts';
 import { type Owner, SHARED } from '../../platform/store/schema.ts';
 import type { Report } from '../../schema/intelligence.ts';
 import { uncountWords } from './word-counts.ts';
@@ -96,10 +96,8 @@ export const readFounders = async (view: View, occurrence: string, owners: Owner
 /** The filed reports among these, in the order asked. */
 export async function readCards(view: View, ids: string[]) {
   const rows = ids.length > 0 ? await view.all(placedById, { ids }) : [];
-  return withCards(
-    view,
-    rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)),
-  );
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return withCards(view, given(ids.map((id) => byId.get(id))));
 }
 
 /** The likeliest reports of these owners, the likeliest first. The work is bounded, however many are stored. */
