@@ -70,13 +70,14 @@ const connectionOf = (client: pg.PoolClient): Connection => ({
     }
     try {
       const query = { text: sql, name, values: parameters as unknown[], rowMode: 'array' as const };
-      const { rows, fields } = await client.query(query);
-      // Several statements at once give a list of results, which has no rows.
-      if (!rows?.length) return [];
+      const result = await client.query(query);
+      // Several statements at once give a list of results.
+      if (Array.isArray(result))
+        return result.flatMap(({ rows, fields }) => (rows[0] ? rows.map(rowMaker(fields)) : []));
+      const { rows, fields } = result;
+      if (rows.length === 0) return [];
       // Left in the driver's result, rows live on until a full collection, and an export's add up to over 100 MB.
-      return rows
-        .splice(0)
-        .map(rowMakers.getOrInsertComputed(statement, () => rowMaker(fields.map(({ name }) => ({ name })))));
+      return rows.splice(0).map(rowMakers.getOrInsertComputed(statement, () => rowMaker(fields)));
     } catch (error) {
       throw outageOr(error);
     }
