@@ -19,6 +19,9 @@ export interface ThreadLimits {
 /** The largest inputs need half of the usual time on an idle machine, and must not fail on a busy one. */
 const PATIENCE_WITH_LARGE = 4;
 
+/** V8 would give each thread 96 MB for new objects. */
+const YOUNG_MEGABYTES = 24;
+
 export class LimitExceeded extends Error {}
 
 export interface Threads<Input, Output> {
@@ -47,7 +50,7 @@ export function createThreads<Input, Output>(
       minThreads: limits.keepsOne ? 1 : 0,
       maxThreads,
       idleTimeout: (limits.idleSeconds ?? Number.POSITIVE_INFINITY) * 1000,
-      resourceLimits: { maxOldGenerationSizeMb: limits.megabytes },
+      resourceLimits: { maxOldGenerationSizeMb: limits.megabytes, maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
       // Or an idle thread would block, and run no timer.
       atomics: 'disabled',
     });
