@@ -1,5 +1,17 @@
 // From the top down. A layer may import only from those after it.
-const LAYERS = ['cli', 'server', 'enrichment', 'features', 'schema', 'analysis', 'formats', 'platform'];
+const LAYERS = [
+  'cli',
+  'mcp',
+  'client',
+  'extract',
+  'server',
+  'enrichment',
+  'features',
+  'schema',
+  'analysis',
+  'formats',
+  'platform',
+];
 
 export default {
   forbidden: [
@@ -26,8 +38,14 @@ export default {
     {
       name: 'analysis-and-formats-are-pure',
       severity: 'error',
-      from: { path: '^src/(analysis|formats)/' },
-      to: { path: '^src/platform/(store|http|jobs)/' },
+      from: { path: '^src/(analysis|formats|extract)/' },
+      to: { path: '^src/(server|enrichment|features|schema|platform/(store|http|jobs))/' },
+    },
+    {
+      name: 'the-client-stands-alone',
+      severity: 'error',
+      from: { path: '^src/client/' },
+      to: { pathNot: '^src/client/', dependencyTypesNot: ['core'] },
     },
   ],
   options: {

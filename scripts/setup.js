@@ -1,19 +1,28 @@
 // Installs and builds whatever is missing or stale, so that a fresh clone needs only `npm start` or `npm test`.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import fs, { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+
+// The install below runs `prepare`, and so this script.
+if (process.env.WATCHFLOOR_INSTALLING) process.exit();
 
 process.chdir(join(import.meta.dirname, '..'));
 
-function run(command) {
+const needed = Number(JSON.parse(readFileSync('package.json', 'utf8')).engines.node.match(/\d+/));
+if (Number.parseInt(process.versions.node, 10) < needed) {
+  console.error(`Watchfloor needs Node ${needed} or later, and this is ${process.version}.`);
+  process.exit(1);
+}
+
+function run(command, env = {}) {
   // Standard output is left to the program that runs next.
-  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });
+  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2], env: { ...process.env, ...env } });
   if (status !== 0) process.exit(status ?? 1);
 }
 
 function whenChanged(stampFile, inputs, step) {
-  const hash = createHash('sha256').update(process.versions.modules);
+  const hash = createHash('sha256');
   for (const file of inputs) hash.update(file).update(readFileSync(file));
   const stamp = hash.digest('hex');
   if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return;
@@ -23,23 +32,28 @@ function whenChanged(stampFile, inputs, step) {
 
 whenChanged('node_modules/.installed', ['package-lock.json'], () => {
   console.error('Installing dependencies...');
-  run('npm install --include=dev --no-save --no-audit --no-fund --loglevel=error');
+  // The flags undo those of an outer npm, such as one that is packing this or installing it globally.
+  const locally = '--include=dev --no-save --no-global --no-dry-run';
+  run(`npm install ${locally} --no-audit --no-fund --loglevel=error`, { WATCHFLOOR_INSTALLING: 'yes' });
 });
 
 const sourcesIn = (folder) =>
-  readdirSync(folder, { recursive: true })
-    .filter((file) => /(?<!\.test)\.(tsx?|json|css|html|svg)$/.test(file))
-    .map((file) => join(folder, file))
+  fs
+    .globSync(`${folder}/**/*.{ts,tsx,json,css,html,svg}`, { exclude: ['**/*.test.ts', 'src/client/operations.ts'] })
     .sort();
 
-whenChanged('dist/.built', ['tsconfig.json', ...sourcesIn('src')], () => {
+const GENERATOR = 'scripts/client-operations.ts';
+
+whenChanged('dist/.built', ['package-lock.json', 'tsconfig.json', GENERATOR, ...sourcesIn('src')], () => {
   console.error('Building...');
   rmSync('dist', { recursive: true, force: true });
+  run(`node ${GENERATOR}`);
   run('npx tsc --noCheck');
+  run('npx tsc --noCheck -p tsconfig.types.json');
   chmodSync('dist/cli/main.js', 0o755);
 });
 
-whenChanged('dist/console/.built', ['package-lock.json', ...sourcesIn('console')], () => {
+whenChanged('dist/console/.built', sourcesIn('console'), () => {
   console.error('Building the console...');
   run('npx vite build --config console/vite.config.ts');
 });

@@ -57,7 +57,7 @@ export const entityAccuracy: Measure = {
 const keysOf = ({ name, mentions }: Named) => [name, ...mentions].map(nameKey);
 
 /** A label is found if any entity shares a spelling with it, and an entity is wrong if it shares none with any label. */
-export function compareNames(entities: FoundEntity[], labels: Named[]): Comparison {
+function compareNames(entities: FoundEntity[], labels: Named[]): Comparison {
   const found = entities.flatMap((entity) => {
     const keys = keysOf(entity);
     const matches = labels.filter((label) => keysOf(label).some((key) => keys.includes(key)));
@@ -67,7 +67,7 @@ export function compareNames(entities: FoundEntity[], labels: Named[]): Comparis
 }
 
 /** The stricter reading: each label makes one entity right, and each entity finds one label. */
-export function pairNames(entities: FoundEntity[], labels: Named[]): Comparison {
+function pairNames(entities: FoundEntity[], labels: Named[]): Comparison {
   const found = new Set<string>();
   for (const entity of entities) {
     const keys = keysOf(entity);

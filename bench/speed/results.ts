@@ -23,7 +23,7 @@ export function show(value: number | undefined): string {
   return Number.isInteger(value) || Math.abs(value) >= 100 ? whole(value) : value.toFixed(value < 10 ? 2 : 1);
 }
 
-export const showAll = ({ figures, error }: Line) =>
+const showAll = ({ figures, error }: Line) =>
   error
     ? `FAILED: ${error}`
     : Object.entries(figures)

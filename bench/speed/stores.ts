@@ -8,7 +8,7 @@ import { untilWorkedOff } from './backlog.ts';
 import { type Corpus, type Item, storedReports } from './corpus.ts';
 import { furnishWatcher, surveyNames } from './watchers.ts';
 
-export const ACCOUNTS = 100;
+const ACCOUNTS = 100;
 
 /** Nothing listens there. A run that wants webhooks points the rules at its own receiver. */
 const NO_RECEIVER = 'http://localhost:1';

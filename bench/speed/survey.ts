@@ -20,7 +20,7 @@ type List = (typeof LISTS)[keyof typeof LISTS];
 
 const PAGES = 128;
 
-export function shuffled<T>(items: T[]): T[] {
+function shuffled<T>(items: T[]): T[] {
   const { below } = drawsFrom('order');
   const placed = items.map((item) => ({ item, place: below(2 ** 30) }));
   return placed.sort((a, b) => a.place - b.place).map(({ item }) => item);

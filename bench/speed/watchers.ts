@@ -39,7 +39,7 @@ export async function surveyNames(client: Client) {
   };
 }
 
-export async function addSuppliers(client: Client, organization: string, rows: string[]): Promise<string[]> {
+async function addSuppliers(client: Client, organization: string, rows: string[]): Promise<string[]> {
   const documents = `/organizations/${organization}/documents/`;
   const { body } = await uploadTo(client, documents, ['suppliers.csv', ['Supplier,Website', ...rows].join('\n')]);
   const confirmed_ids = body.entities.map(({ id }: { id: string }) => id);

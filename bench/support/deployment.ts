@@ -15,7 +15,6 @@ import { newStore, type StorePlace } from '../../test/support/stores.ts';
 
 export type Engine = 'SQLite' | 'PostgreSQL';
 export type Deployment = Awaited<ReturnType<typeof deploy>>;
-export type Process = Awaited<ReturnType<Deployment['start']>>;
 
 export const OWNER = 'bench@example.com';
 /** The limits are checked on every call, but no run reaches them. */

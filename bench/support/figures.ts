@@ -12,12 +12,3 @@ export const percentile = (values: number[], rank: number) =>
   values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1] ?? Number.NaN;
 
 export const medianAndP95 = (times: number[]) => [50, 95].map((rank) => percentile(times, rank).toFixed(1));
-
-export function printRow(label: string, ...cells: (string | number)[]): void {
-  console.log(label.padEnd(56) + cells.map((cell) => String(cell).padStart(11)).join(''));
-}
-
-export function printHeading(label: string, ...columns: string[]): void {
-  console.log();
-  printRow(label, ...columns);
-}

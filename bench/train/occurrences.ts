@@ -39,7 +39,7 @@ export const examplesOf = (items: LabelledItem[], knowledge: Knowledge): Example
   }));
 
 /** Files the examples in turn, in memory, as the store would. `place` chooses each one's occurrence. */
-export function replay(
+function replay(
   examples: Example[],
   place: (example: Example, card: Card, candidates: Candidate[], filed: Candidate[]) => string,
 ): Candidate[] {

@@ -9,6 +9,7 @@ import { readSettings } from '../platform/settings.ts';
 import { tooLarge } from '../platform/sizes.ts';
 import { SHARED } from '../platform/store/schema.ts';
 import { oneLine } from '../platform/text.ts';
+import { describeFindings } from './findings.ts';
 import { print, withStore } from './support.ts';
 
 const UNOPENED: Record<string, string> = {
@@ -26,7 +27,8 @@ async function bytesOf(path: string): Promise<Buffer> {
 }
 
 async function loadLibrary(): Promise<Library> {
-  const { readLibrary, starterLibrary } = await import('../features/library/knowledge.ts');
+  const { readLibrary } = await import('../features/library/knowledge.ts');
+  const { starterLibrary } = await import('../analysis/starter.ts');
   const { storeExists } = await import('../platform/store/store.ts');
   if (!(await storeExists(readSettings(process.env)))) return starterLibrary();
   const stored = await withStore((store) => readLibrary(store.view(SHARED)));
@@ -35,17 +37,21 @@ async function loadLibrary(): Promise<Library> {
 }
 
 async function extractFiles(paths: string[], _: unknown, command: Command): Promise<void> {
-  const [{ readReportFile }, { analyse }, { learn }, { describeFindings, findingsOf }] = await Promise.all([
+  const [{ readReportFile }, { analyse }, { learn }, { findingsOf }] = await Promise.all([
     import('../features/reports/files.ts'),
     import('../analysis/analyse.ts'),
     import('../analysis/knowledge.ts'),
-    import('./findings.ts'),
+    import('../analysis/findings.ts'),
   ]);
   const knowledge = learn(await loadLibrary());
   for (const path of paths) {
     try {
       const document = await readReportFile({ name: basename(path), bytes: await bytesOf(path) });
-      const findings = findingsOf(path, document, analyse({ ...document, hints: [] }, knowledge));
+      const findings = {
+        file: path,
+        title: document.title,
+        ...findingsOf(analyse({ ...document, hints: [] }, knowledge)),
+      };
       print(command, findings, describeFindings(findings));
     } catch (error) {
       console.error(oneLine(`error: ${path}: ${messageOf(error)}`));

@@ -1,36 +1,5 @@
-import type { Analysis } from '../analysis/analyse.ts';
-import type { EntityType } from '../analysis/entities/types.ts';
-import type { Document } from '../formats/documents/types.ts';
+import type { Findings } from '../analysis/findings.ts';
 import { oneLine } from '../platform/text.ts';
-
-/** Named as the API names the same things. */
-export function findingsOf(file: string, { title }: Document, { indicators, ignored, entities, profile }: Analysis) {
-  const named = (wanted: EntityType) =>
-    entities
-      .filter(({ type }) => type === wanted)
-      .map(({ name, externalId, mentions }) => ({ name, external_id: externalId, mentions }));
-  return {
-    file,
-    title,
-    iocs: indicators,
-    ignored_values: ignored,
-    actors: named('threat-actor'),
-    malware: named('malware'),
-    vulnerabilities: named('vulnerability'),
-    techniques: named('technique'),
-    victims: profile.victims,
-    report_type: profile.reportType,
-    event_class: profile.eventClass,
-    event_type: profile.eventType,
-    criticality: profile.criticality,
-    sectors: profile.sectors,
-    regions: profile.regions,
-    source_countries: profile.sourceCountries,
-    description: profile.description,
-  };
-}
-
-type Findings = ReturnType<typeof findingsOf>;
 
 const names = (entities: { name: string; external_id?: string | null }[]) =>
   entities.map(({ name, external_id: id }) => (id && id !== name ? `${name} (${id})` : name)).join(', ');
@@ -41,7 +10,7 @@ const section = (heading: string, rows: string[]) => [
   ...rows.map((row) => `  ${row}`),
 ];
 
-export function describeFindings(findings: Findings): string {
+export function describeFindings(findings: Findings & { file: string; title: string }): string {
   const facts = {
     Summary: findings.description,
     Type: `${findings.report_type}, ${findings.event_type}`,

@@ -6,6 +6,7 @@ import { addBackupCommands } from './backup.ts';
 import { addDemoCommand } from './demo.ts';
 import { addExtractCommand } from './extract.ts';
 import { addImportCommand } from './import.ts';
+import { addMcpCommand } from './mcp.ts';
 import { addRetryCommand } from './retry.ts';
 import { addServeCommand } from './serve.ts';
 
@@ -42,6 +43,7 @@ await addGroup(
   'Manage the sources that are polled',
   async () => (await import('./sources.ts')).addSourceCommands,
 );
+addMcpCommand(program);
 addRetryCommand(program);
 addBackupCommands(program);
 

@@ -72,7 +72,7 @@ export interface Sighting {
   evidence: string;
 }
 
-export interface Ignored extends IgnoredValue {
+interface Ignored extends IgnoredValue {
   report_id: string;
   place: number;
 }
@@ -94,7 +94,7 @@ export interface PendingAllowance {
 }
 
 /** The owner's IOCs that changed after a stamp have yet to be checked against the warning lists. */
-export interface PendingWarnings {
+interface PendingWarnings {
   queued_at: Micros;
   due_at: Micros;
   after: Micros;

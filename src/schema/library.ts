@@ -4,7 +4,7 @@ import type { Micros } from '../platform/time.ts';
 /** A cluster is an account's own named group of other entries. */
 export type EntryType = EntityType | 'cluster';
 
-export interface Alias {
+interface Alias {
   name: string;
   /** The catalogues that give this name. */
   sources: string[];

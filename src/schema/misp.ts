@@ -2,7 +2,7 @@ import type { Tlp } from '../formats/tlp.ts';
 import type { Owned } from '../platform/store/schema.ts';
 import type { Micros } from '../platform/time.ts';
 
-export interface MispFeed {
+interface MispFeed {
   feed_id: string;
   /** Its events follow from every change of an entry up to this stamp. */
   placed_to: Micros;

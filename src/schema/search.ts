@@ -10,7 +10,7 @@ export interface SavedSearch {
   updated_at: Micros;
 }
 
-export interface ReportWords {
+interface ReportWords {
   report_id: string;
   threat_event_id: string;
   /** The occurrence's, so that the index gives matches in the order of the list. */

@@ -4,7 +4,7 @@ import type { Stock } from '../stock.ts';
 export const BULK = 1000;
 
 /** Every other value is in the store, and one in five is defanged. */
-export function valueAt({ iocs, name }: Stock, index: number): string {
+function valueAt({ iocs, name }: Stock, index: number): string {
   const value: string = index % 2 ? `absent-${index}.${name}.example.org` : nth(iocs.rows, index / 2).value;
   return index % 5 === 0 && !value.includes(' ') ? value.replace(/^http/, 'hxxp').replace('.', '[.]') : value;
 }

@@ -3,7 +3,7 @@ import { ingestAndWait } from '../../support/ingest.ts';
 import { at, nth, type Samplers } from '../sampling.ts';
 import type { Stock } from '../stock.ts';
 
-export const aReport = ({ reports }: Stock, index: number) => `/events/${nth(reports.rows, index).id}/`;
+const aReport = ({ reports }: Stock, index: number) => `/events/${nth(reports.rows, index).id}/`;
 
 export const reports: Samplers = {
   listReports: at(({ reports }, index) => nth(reports.pages, index)),

@@ -37,7 +37,7 @@ export interface FoundEntity {
 }
 
 /** A coined name that the text does not explain. It counts only if an earlier report has entered it in the library. */
-export interface PossibleName {
+interface PossibleName {
   name: string;
   mentions: string[];
 }

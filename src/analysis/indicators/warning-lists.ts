@@ -17,7 +17,7 @@ import { parseUrl } from './urls.ts';
  *
  * A value on several lists takes the first of these roles.
  */
-export const LIST_ROLES = ['reference', 'benign', 'shared', 'popular', 'hosting'] as const;
+const LIST_ROLES = ['reference', 'benign', 'shared', 'popular', 'hosting'] as const;
 export type ListRole = (typeof LIST_ROLES)[number];
 
 export interface WarningList {

@@ -48,7 +48,7 @@ export const EVENT_TYPES = Object.keys(CLASS_OF_EVENT_TYPE) as readonly EventTyp
 
 /** A supplier is the breached third party through which others were hit. */
 export const VICTIM_ROLES = ['victim', 'supplier'] as const;
-export type VictimRole = (typeof VICTIM_ROLES)[number];
+type VictimRole = (typeof VICTIM_ROLES)[number];
 
 export interface Victim {
   name: string;

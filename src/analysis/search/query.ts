@@ -12,7 +12,7 @@ export interface Columns {
 }
 
 /** What one report must say: a phrase from each list. A phrase is one or more search words, joined by spaces. */
-export type Wording = string[][];
+type Wording = string[][];
 
 /** The one form to which searches, saved searches, filters and alert rules compile. It is stored as JSON. */
 export type Query =

@@ -115,6 +115,7 @@ test("usage shows the calling key's successes by day and endpoint, for this mont
     { date: '2040-12-31', calls: 2, credits: 2, endpoints: [{ endpoint: 'listReports', calls: 2, credits: 2 }] },
   ];
   expect(await account.read('/usage/')).toEqual({
+    scopes: SCOPES,
     month: '2040-12',
     credits_limit: 100,
     credits_used: 12,

@@ -2,7 +2,8 @@ import Type from 'typebox';
 import { groupBy } from '../../platform/collections.ts';
 import { endpoint } from '../../platform/http/endpoint.ts';
 import { MONTH } from '../../platform/http/parameters.ts';
-import { Time } from '../../platform/http/shapes.ts';
+import { SCOPES } from '../../platform/http/scopes.ts';
+import { OneOf, Time } from '../../platform/http/shapes.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { formatTime, monthOf, startOfNextMonth } from '../../platform/time.ts';
 import { total } from '../accounts/use.ts';
@@ -16,6 +17,7 @@ const Usage = Type.Object({
   credits_used: Type.Integer({ description: 'By this key.' }),
   credits_remaining: Type.Integer({ description: "What is left of the account's pool, or of the key's cap if less." }),
   resets_at: Time(),
+  scopes: Type.Array(OneOf(SCOPES), { description: 'What this key may do.' }),
   days: Type.Array(
     Type.Object({
       date: Type.String({ format: 'date' }),
@@ -40,7 +42,7 @@ export const getUsage = endpoint({
   path: '/usage/',
   name: 'getUsage',
   tag: 'Usage',
-  summary: "Read the calling key's use of credits",
+  summary: "Read the calling key's scopes and use of credits",
   scopes: [],
   cost: 0,
   query: { month: MONTH },
@@ -56,6 +58,7 @@ export const getUsage = endpoint({
       credits_used: total(rows).credits,
       credits_remaining: remaining,
       resets_at: formatTime(startOfNextMonth(within)),
+      scopes: [...caller.scopes],
       days: [...groupBy(rows, ({ day }) => day)].map(([date, endpoints]) => ({ date, ...total(endpoints), endpoints })),
     };
   },

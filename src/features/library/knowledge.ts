@@ -1,6 +1,5 @@
 import type { KnownThreat } from '../../analysis/entities/types.ts';
 import type { Library } from '../../analysis/knowledge.ts';
-import { STARTER_RECORDS } from '../../formats/catalogues/starter.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { listing, walk } from '../../platform/store/listing.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
@@ -60,13 +59,3 @@ export async function readLibrary(view: View): Promise<Library> {
   );
   return { threats, warningLists: lists.map((list) => ({ ...list, entries: list.entries.split('\n') })) };
 }
-
-/** The library of a new installation, for analysis with no store. */
-export const starterLibrary = (): Library => ({
-  threats: STARTER_RECORDS.flatMap(({ id, type, name, aliases, facts, catalogue }) =>
-    type === 'technique'
-      ? []
-      : { id, type, name, aliases, malwareTypes: facts.malware_types ?? [], catalogues: [catalogue] },
-  ),
-  warningLists: [],
-});

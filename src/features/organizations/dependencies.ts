@@ -5,7 +5,7 @@ import type { Dependency, DependencyDetails } from '../../schema/organizations.t
 import { type Subject, unwatch, watch } from '../relevance/watch.ts';
 import { identityOf } from './details.ts';
 
-export function subjectOf(dependency: Dependency): Subject {
+function subjectOf(dependency: Dependency): Subject {
   const { id, organization_id, kind, name, criticality, aliases, domains, vendor, product, version } = dependency;
   const common = { id, organization_id, name, criticality };
   return kind === 'supplier' ? { ...common, kind, aliases, domains } : { ...common, kind, vendor, product, version };

@@ -13,7 +13,7 @@ import { anyCase } from '../../platform/http/parameters.ts';
 import { cleanText, oneLine, quoted } from '../../platform/text.ts';
 import type { DependencyDetails, Organization } from '../../schema/organizations.ts';
 
-export const LONGEST_NAME = 300;
+const LONGEST_NAME = 300;
 export const LONGEST_DESCRIPTION = 10_000;
 export const MOST_NAMES = 100;
 

@@ -7,7 +7,7 @@ import type { Findings, Linked, Subjects } from '../../schema/intelligence.ts';
 export type Source = Tables['reports'] & { findings: Findings };
 
 /** The most entities or victims in one list of a Threat Event. Filters and bundles go by all of them. */
-export const MAX_LISTED = 50;
+const MAX_LISTED = 50;
 
 export const victimKey = (name: string) => organisationOf(name).key;
 

@@ -3,7 +3,7 @@ import type { CustomTableLayout, StyleDictionary } from 'pdfmake/interfaces.js';
 /** In points, on A4. */
 export const MARGIN = 56;
 export const WIDTH = 595.28 - 2 * MARGIN;
-export const PADDING = 4;
+const PADDING = 4;
 
 export const INK = '#1c2430';
 export const QUIET = '#5b6573';

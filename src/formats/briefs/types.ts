@@ -75,7 +75,7 @@ export interface BriefFlaw extends Cites {
   epss: number | null;
 }
 
-export interface BriefIndicator extends Cites {
+interface BriefIndicator extends Cites {
   kind: string;
   /** Refanged. Prose defangs it. */
   value: string;

@@ -21,7 +21,7 @@ import { readSheets, WORKBOOK } from './sheets.ts';
 import { readSpdx2, readSpdx3, spdxOfTags } from './spdx.ts';
 import type { Component, Contents } from './types.ts';
 
-export const INVENTORY_FORMATS = 'CSV, XLSX, PDF, DOCX, Markdown, text, CycloneDX or SPDX';
+const INVENTORY_FORMATS = 'CSV, XLSX, PDF, DOCX, Markdown, text, CycloneDX or SPDX';
 const MAX_GUNZIPPED_BYTES = 100 * MEGABYTE;
 
 async function unpacked({ name, bytes }: NamedBytes): Promise<NamedBytes> {

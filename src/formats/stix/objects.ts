@@ -17,7 +17,7 @@ export interface Version {
   tlp: Tlp;
 }
 
-export interface ExternalReference {
+interface ExternalReference {
   source_name: string;
   url?: string;
   external_id?: string;

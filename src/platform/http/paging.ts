@@ -19,7 +19,7 @@ export const PAGING = {
   cursor: text(1, LONGEST_CURSOR, 'Set by the `next` and `previous` links.'),
 };
 
-export interface Envelope<T> {
+interface Envelope<T> {
   next: string | null;
   previous: string | null;
   results: T[];

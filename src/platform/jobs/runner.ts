@@ -5,7 +5,7 @@ import type { Owner } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
 
 /** Lets work go on without a slot or a lane. The job runs again once it ends, and `drain` and `stop` wait for it. */
-export type Detach = (work: Promise<void>) => void;
+type Detach = (work: Promise<void>) => void;
 
 export interface JobKind {
   name: string;

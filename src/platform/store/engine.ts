@@ -19,7 +19,7 @@ export interface Connection {
   query(statement: Statement, parameters: readonly unknown[]): Promise<Row[]>;
 }
 
-export interface BulkInsert {
+interface BulkInsert {
   table: string;
   columns: string[];
   /** An `on conflict` clause, which both engines spell alike. */
@@ -35,7 +35,7 @@ export interface WritingConnection extends Connection {
 }
 
 export const LOCK_SUBJECTS = ['schema', 'content', 'credits', 'accounts'] as const;
-export type LockSubject = (typeof LOCK_SUBJECTS)[number];
+type LockSubject = (typeof LOCK_SUBJECTS)[number];
 
 /** A job only says that an owner has work of some kind. The work itself is in the domain's rows. */
 export interface Job {
@@ -43,7 +43,7 @@ export interface Job {
   owner: Owner;
 }
 
-export interface JobQueue {
+interface JobQueue {
   /** Adds nothing when the same job is already waiting. */
   add(connection: WritingConnection, job: Job): Promise<void>;
   take(): Promise<Job | undefined>;
@@ -62,7 +62,7 @@ export interface WordIndexer {
  */
 export type Durability = 'full' | 'relaxed' | 'traced';
 
-export interface Snapshot extends Connection {
+interface Snapshot extends Connection {
   /**
    * The table's rows in pieces of bounded size. Each row is a line: a JSON array of its cells, in which a `json` cell is
    * a string that holds the stored text. The engines write and read these themselves, so no value passes through a

@@ -39,7 +39,7 @@ export interface Change extends View {
   readonly unbound: UnboundChange;
 }
 
-export type OverlaidTable = { [T in TableName]: Tables[T] extends { id: string } ? T : never }[TableName];
+type OverlaidTable = { [T in TableName]: Tables[T] extends { id: string } ? T : never }[TableName];
 
 /** A transaction over every owner's rows, for accounts, keys, credits and upkeep. */
 export interface UnboundChange extends Reader {

@@ -26,7 +26,7 @@ export interface Advance {
 /** One way to find where the next matches are. It gives nothing while it has more to do before it can say. */
 export type Lead = (window: Window, count: number) => Promise<Advance | undefined>;
 
-export const endOf = ({ from, to, ascending }: Window) => (ascending ? to : from);
+const endOf = ({ from, to, ascending }: Window) => (ascending ? to : from);
 
 /** Of some stamps, the first that a reading meets, or the end of the window. */
 export const nearest = (window: Window, stamps: (Micros | null | undefined)[]) =>
@@ -34,7 +34,7 @@ export const nearest = (window: Window, stamps: (Micros | null | undefined)[]) =
 
 export const upTo = (window: Window, edge: Micros): Window => ({ ...window, [window.ascending ? 'to' : 'from']: edge });
 
-export const past = (window: Window, edge: Micros): Window =>
+const past = (window: Window, edge: Micros): Window =>
   window.ascending
     ? { ...window, from: Math.max(window.from, edge + 1) }
     : { ...window, to: Math.min(window.to, edge - 1) };

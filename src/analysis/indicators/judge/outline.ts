@@ -2,10 +2,10 @@ import { countLeading } from '../sorted.ts';
 import type { Span } from '../text.ts';
 import { anyOf, phrase } from './cues.ts';
 
-export type Section = 'indicators' | 'references' | 'body';
+type Section = 'indicators' | 'references' | 'body';
 
 /** A publisher's advice to check the values that follow before acting on them. */
-export interface Caveat {
+interface Caveat {
   start: number;
   sentence: string;
 }

@@ -8,7 +8,7 @@ import { readFilters } from './filters.ts';
 export const TAXII_TYPE = 'application/taxii+json;version=2.1';
 const STIX_TYPE = 'application/stix+json;version=2.1';
 
-export interface Asked extends OpenFeed {
+interface Asked extends OpenFeed {
   query: Record<string, unknown>;
   objectId: string | undefined;
 }

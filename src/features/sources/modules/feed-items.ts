@@ -14,13 +14,13 @@ const MARKUP = /<\/[a-z]|<[a-z][^<>=]{0,200}=|<(?:p|br|li) ?\/?>/i;
 const NAMES_NOBODY = /^(?:blog|news|research|posts|articles|advisories|rss|feed|rss feed)$/i;
 const TITLE_FROM_TEXT = 120;
 
-export function plainText({ value = '', type }: Written = {}): string {
+function plainText({ value = '', type }: Written = {}): string {
   if (type === 'text' || type === 'text/plain') return value;
   if (type?.includes('html') || MARKUP.test(value)) return htmlToText(value);
   return htmlToText(`<pre>${value.replaceAll('<', '&lt;')}</pre>`);
 }
 
-export const titleOr = (title: string, text: string) => oneLine(title) || cutAtWord(oneLine(text), TITLE_FROM_TEXT);
+const titleOr = (title: string, text: string) => oneLine(title) || cutAtWord(oneLine(text), TITLE_FROM_TEXT);
 
 const resolved = (link: string | undefined, base: string | undefined) =>
   link ? readHttpUrl(URL.parse(link, base)?.href ?? '')?.href : undefined;
