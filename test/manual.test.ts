@@ -31,7 +31,10 @@ beforeAll(async () => {
 afterAll(() => stop());
 
 const examplesOf = (page: string, language: string) =>
-  Array.from(readFileSync(page, 'utf8').matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms')), ([, code]) => code);
+  Array.from(
+    readFileSync(page, 'utf8').matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms')),
+    ([, code]) => code,
+  );
 
 const run = async (program: string, ...args: string[]) => {
   const { stdout } = await promisify(execFile)(program, args, { cwd: folder, env }).catch((error) => {
@@ -48,7 +51,8 @@ curl() { while [[ $(waiting) == *'"id"'* ]]; do sleep 0.05; done; command curl -
 /** The server is running already, its key and address are set, and the sources are on the internet. */
 const NOT_RUN = /^(npm (start|test)|export WATCHFLOOR_KEY=|API=|npx watchfloor sources).*/gm;
 
-const runShellOf = (page: string) => run('bash', '-c', [PRELUDE, ...examplesOf(page, 'sh')].join('\n').replace(NOT_RUN, ''));
+const runShellOf = (page: string) =>
+  run('bash', '-c', [PRELUDE, ...examplesOf(page, 'sh')].join('\n').replace(NOT_RUN, ''));
 
 test("the README's calls ingest the example, and list its occurrence and indicators", async () => {
   expect(await runShellOf('README.md')).toMatch(/"accepted".*"Glass Heron deploys.*"203\.0\.113\.47"/s);
@@ -80,12 +84,29 @@ test("the client's examples run, and its published types pass them and catch mis
   });
   let output = '';
   for (const file of files) output += await run(process.execPath, file);
-  expect(output).toMatch(/MALICIOUS 203\.0\.113\.80\n2 indicators\n\d+ values held\n203\.0\.113\.5 APT29 CVE-2021-44228/);
+  expect(output).toMatch(
+    /MALICIOUS 203\.0\.113\.80\n2 indicators\n\d+ values held\n203\.0\.113\.5 APT29 CVE-2021-44228/,
+  );
 
-  const mistakes = ["listIocs({ kind: 'ipp' })", 'getReport()', "ingestReport({ text: '' })", 'getUsage().then((use) => use.dayz)'];
+  const mistakes = [
+    "listIocs({ kind: 'ipp' })",
+    'getReport()',
+    "ingestReport({ text: '' })",
+    'getUsage().then((use) => use.dayz)',
+  ];
   const wrong = mistakes.map((call) => `// @ts-expect-error\ncreateClient().${call};`);
   writeFileSync(join(folder, 'wrong.mts'), ["import { createClient } from 'watchfloor/client';", ...wrong].join('\n'));
-  const options = ['--ignoreConfig', '--noEmit', '--strict', '--module', 'nodenext', '--lib', 'esnext', '--types', 'node'];
+  const options = [
+    '--ignoreConfig',
+    '--noEmit',
+    '--strict',
+    '--module',
+    'nodenext',
+    '--lib',
+    'esnext',
+    '--types',
+    'node',
+  ];
   expect(await run(resolve('node_modules/.bin/tsc'), ...options, ...files, 'wrong.mts')).toBe('');
 });
 
@@ -93,12 +114,19 @@ test('every link between the pages leads to a file and a heading', () => {
   const anchorsOf = (page: string) =>
     readFileSync(page, 'utf8')
       .match(/(?<=^#+ ).*/gm)
-      .map((heading) => heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+      .map((heading) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
   const broken = globSync(['*.md', 'docs/*.md']).flatMap((page) =>
-    Array.from(readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)).flatMap(([link, path, anchor]) => {
-      const target = path ? join(dirname(page), path) : page;
-      return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page}: ${link}`;
-    }),
+    Array.from(readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)).flatMap(
+      ([link, path, anchor]) => {
+        const target = path ? join(dirname(page), path) : page;
+        return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page}: ${link}`;
+      },
+    ),
   );
   expect(broken).toEqual([]);
 });
