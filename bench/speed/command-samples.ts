@@ -4,6 +4,7 @@ import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { SHARED } from '../../src/platform/store/schema.ts';
 import { kev } from '../../test/support/catalogues.ts';
 import { BIN, environment, watchfloor } from '../../test/support/command.ts';
+import { connectAssistant } from '../../test/support/mcp.ts';
 import { deploy, firstLine, OWNER, stopProcess } from '../support/deployment.ts';
 import { storeFailedReports } from '../support/failed-reports.ts';
 import { timed } from '../support/figures.ts';
@@ -156,6 +157,11 @@ export const COMMANDS: Record<string, Sampler> = {
   // From the receiver, which every process of a run has as its mirror.
   'library sync': withArgs(),
   'accounts delete': withArgs(async ({ resultOf }) => [await resultOf('accounts create'), '--confirm', 'Passing']),
+  async mcp({ stage }) {
+    const [ms, assistant] = await timed(() => connectAssistant(stage.url, nth(stage.built.accounts, 0).secret));
+    await assistant.close();
+    return { ms };
+  },
   backup,
   restore,
   compact: withArgs(),

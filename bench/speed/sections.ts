@@ -7,6 +7,7 @@ import { reads, writes } from './sections/endpoints.ts';
 import { exports, lookups } from './sections/exports.ts';
 import { feeds } from './sections/feeds.ts';
 import { filters } from './sections/filters.ts';
+import { libraries } from './sections/libraries.ts';
 import { modules } from './sections/modules.ts';
 import { packages } from './sections/packages.ts';
 import { ingest, pipeline, rules } from './sections/pipeline.ts';
@@ -24,6 +25,7 @@ export const SECTIONS: Record<string, Section> = {
   lookups,
   exports,
   reads,
+  libraries,
   browser,
   packages,
   ingest,

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { messageOf } from '../platform/errors.ts';
-import { VERSION } from '../platform/version.ts';
+import { OLDEST_NODE, VERSION } from '../platform/version.ts';
 import { addBackupCommands } from './backup.ts';
 import { addDemoCommand } from './demo.ts';
 import { addExtractCommand } from './extract.ts';
@@ -16,6 +16,10 @@ const program = new Command('watchfloor')
   .option('--json', 'print the result as JSON')
   .configureHelp({ showGlobalOptions: true })
   .showSuggestionAfterError(false);
+
+// npm only warns of this, and SQLite's driver then crashes without a word.
+if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE)
+  program.error(`error: Watchfloor needs Node ${OLDEST_NODE} or later, and this is ${process.version}.`);
 
 /** A group's commands are loaded only if it is named, which keeps `--help` and every other command quick. */
 async function addGroup(name: string, description: string, load: () => Promise<(group: Command) => void>) {

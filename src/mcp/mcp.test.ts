@@ -1,7 +1,6 @@
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
-import { BIN, environment, watchfloor } from '../../test/support/command.ts';
+import { watchfloor } from '../../test/support/command.ts';
+import { connectAssistant } from '../../test/support/mcp.ts';
 import { breachOf, pluck } from '../../test/support/reports.ts';
 import { sharedService } from '../../test/support/service.ts';
 import { TOOLS } from './tools.ts';
@@ -9,9 +8,7 @@ import { TOOLS } from './tools.ts';
 const service = sharedService();
 
 async function assistantOf({ secret }: { secret: string }) {
-  const client = new Client({ name: 'test', version: '1' });
-  const env = environment({ WATCHFLOOR_URL: service.url, WATCHFLOOR_KEY: secret });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], env }));
+  const client = await connectAssistant(service.url, secret);
   onTestFinished(() => client.close());
   async function use(name: string, input = {}) {
     const { isError, content } = await client.callTool({ name, arguments: input });
