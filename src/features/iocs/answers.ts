@@ -33,7 +33,8 @@ async function* walkWithin(view: View, { threatEventId, entityIds, ...filters }:
     for (const { ioc_id } of await view.all(sightedIn, { reportIds })) sighted.add(ioc_id);
     await setImmediate();
   }
-  for (const ids of chunks([...sighted].sort(), 500)) {
+  // Ids rise with each millisecond, so the batches too come newest first.
+  for (const ids of chunks([...sighted].sort().reverse(), 500)) {
     yield await view.all(iocsById, { ...filters, ids });
     await setImmediate();
   }

@@ -92,3 +92,13 @@ test("an entry's IOCs come in the order of the list, however old they are and ho
   expect(named).toHaveLength(values.length);
   await expectBothWays(`/threat-library/threat-actors/${id}/iocs/`, pluck(named, 'id'));
 });
+
+test("an entry's export is newest first, to the millisecond, although it is read in batches", async () => {
+  const hashes = range(0, 510).map((at) => hash('sha256', String(at)));
+  await account.ingest({ ...listing(...hashes), threat_actors: [{ name: 'Tin Egret' }] });
+  const [{ id }] = await account.all('/threat-library/threat-actors/?name=Tin Egret');
+  const rows = await exported(`/threat-library/threat-actors/${id}/iocs/export/`);
+  const times = rows.map(({ created_at = '' }) => created_at.slice(0, 23));
+  expect(times).toHaveLength(hashes.length);
+  expect(times).toEqual(times.toSorted().reverse());
+});
