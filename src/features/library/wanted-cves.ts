@@ -1,3 +1,4 @@
+import { unique } from '../../platform/collections.ts';
 import type { View } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { DAY, type Micros } from '../../platform/time.ts';
@@ -5,6 +6,9 @@ import { DAY, type Micros } from '../../platform/time.ts';
 const CVES_PER_RUN = 300;
 // Scores and products are often added to a record well after it first appears.
 const ASK_AGAIN_AFTER = 14 * DAY;
+
+/** As text, a year's 9999 would stand after its 10000. */
+const byNumber = new Intl.Collator('en', { numeric: true });
 
 export const askedMark = (cve: string) => `asked ${cve}`;
 
@@ -29,12 +33,8 @@ const marksNamed = (db: Builder, $: Slots<{ names: string[] }>) =>
  * shared one: a request would tell the publisher what a private report is about.
  */
 export async function wantedCves(shared: View, now: Micros): Promise<string[]> {
-  const newestFirst = (rows: { cve: string }[]) =>
-    rows
-      .map(({ cve }) => cve)
-      .sort()
-      .reverse();
-  const cves = [...new Set([...newestFirst(await shared.all(reported)), ...newestFirst(await shared.all(exploited))])];
+  const newestFirst = (rows: { cve: string }[]) => rows.map(({ cve }) => cve).sort((a, b) => byNumber.compare(b, a));
+  const cves = unique([...newestFirst(await shared.all(reported)), ...newestFirst(await shared.all(exploited))]);
   const marks = await shared.all(marksNamed, { names: cves.map(askedMark) });
   const times = new Map(marks.map(({ name, value }) => [name, Number(value)]));
   const askedAt = (cve: string) => times.get(askedMark(cve)) ?? 0;
