@@ -6,7 +6,7 @@ import { inTurn } from '../../platform/store/batches.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import { listing } from '../../platform/store/listing.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
-import { SHARED, type Tables } from '../../platform/store/schema.ts';
+import { type Owner, SHARED, type Tables } from '../../platform/store/schema.ts';
 import type { Store } from '../../platform/store/store.ts';
 import type { PendingAllowance } from '../../schema/iocs.ts';
 import { spanOf } from '../iocs/hosts.ts';
@@ -69,13 +69,21 @@ const nextPending = (db: Builder) => db.selectFrom('pending_allowances').selectA
 const deletePending = (db: Builder, $: Slots<{ id: string }>) =>
   db.deleteFrom('pending_allowances').where('id', '=', $.id);
 
+/** Says whether there may be more. */
+const applyBatch = (store: Store, owner: Owner) =>
+  inTurn(store, owner, async (change) => {
+    const pending = await change.first(nextPending, {});
+    if (pending && !(await advance(change, pending, BATCH))) await change.run(deletePending, { id: pending.id });
+    return pending !== undefined;
+  });
+
+/** Does now whatever the job has yet to do for an account. It takes no lock if that is nothing. */
+export async function finishAllowances(store: Store, owner: Owner): Promise<void> {
+  while (await store.view(owner).first(nextPending, {})) await applyBatch(store, owner);
+}
+
 export const allowlistJob = (store: Store): JobKind => ({
   name: ALLOWLIST,
   due: async () => (await store.unbound.all(owing, {})).map(({ owner }) => owner),
-  run: (owner) =>
-    inTurn(store, owner, async (change) => {
-      const pending = await change.first(nextPending, {});
-      if (pending && !(await advance(change, pending, BATCH))) await change.run(deletePending, { id: pending.id });
-      return pending !== undefined;
-    }),
+  run: (owner) => applyBatch(store, owner),
 });

@@ -7,6 +7,7 @@ import type { View } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { iocsByKey } from '../iocs/lookup.ts';
 import { lookupKey } from '../iocs/lookup-keys.ts';
+import { identityOf } from '../iocs/sightings.ts';
 import type { DetailedReport } from '../reports/queries.ts';
 import { cutAt, nameFinder, valuesIn } from './highlights.ts';
 import { ENTITY_GROUPS, type Piece } from './reading-shapes.ts';
@@ -26,9 +27,7 @@ const ignoredAmong = (db: Builder, $: Slots<{ reportId: string; values: string[]
     .where('report_id', '=', $.reportId)
     .where('value', 'in', $.values);
 
-const keyOf = ({ kind, value }: Observable) => `${kind} ${value}`;
-
-const byValue = <Row extends Observable>(rows: Row[]) => new Map(rows.map((row) => [keyOf(row), row]));
+const byValue = <Row extends Observable>(rows: Row[]) => new Map(rows.map((row) => [identityOf(row), row]));
 
 /** The scanner says where values stand, and the store how they were judged. */
 async function markValues(view: View, reportId: string, text: string): Promise<Mark[]> {
@@ -37,13 +36,13 @@ async function markValues(view: View, reportId: string, text: string): Promise<M
   const ignored = byValue(await view.all(ignoredAmong, { reportId, values: unique(found.map(({ value }) => value)) }));
   return found.map((candidate) => {
     const { start, end, kind, text } = candidate;
-    const ioc = iocs.get(keyOf(candidate));
+    const ioc = iocs.get(identityOf(candidate));
     return {
       start,
       end,
       text: ioc || kind !== 'filename' ? defanged(text) : text,
       indicator: ioc && { verdict: ioc.verdict, whitelisted: ioc.whitelist_reason !== null },
-      ignored: ignored.get(keyOf(candidate))?.reason,
+      ignored: ignored.get(identityOf(candidate))?.reason,
     };
   });
 }

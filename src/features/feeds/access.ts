@@ -18,8 +18,6 @@ import type { Surroundings } from '../gateway/calls.ts';
 import { createRateCounter } from '../gateway/rate-limit.ts';
 import { bringUpToDate } from './catch-up.ts';
 
-export { entryToStix } from './stix.ts';
-
 /** Enough for a fleet of firewalls, or for a client to page through millions of entries. */
 export const POLLS_A_MINUTE = 6000;
 

@@ -6,7 +6,7 @@ import { type Owner, SHARED, type Tables } from '../../platform/store/schema.ts'
 import type { Store } from '../../platform/store/store.ts';
 import type { Clock, Micros } from '../../platform/time.ts';
 import type { Feed } from '../../schema/feeds.ts';
-import { allowlistJob } from '../allowlist/apply.ts';
+import { finishAllowances } from '../allowlist/apply.ts';
 import { organizationsById } from '../organizations/queries.ts';
 import { examine } from './candidates.ts';
 import { keepToCap } from './cap.ts';
@@ -127,14 +127,10 @@ const ifCurrent = (db: Builder, $: Slots<{ owner: Owner; id: string; now: Micros
     .where('id', '=', $.id)
     .where((eb) => sql<boolean>`(${isBehind(eb, $)}) is not true`);
 
-const anyPendingAllowance = (db: Builder) => db.selectFrom('pending_allowances').select('id').limit(1);
-
-const NEVER = new AbortController().signal;
-
 /** Nothing if the feed has been deleted. */
 export async function bringUpToDate(store: Store, clock: Clock, owner: Owner, id: string): Promise<Feed | undefined> {
   // A wide entry of the allow-list is applied by a job, which a poll must not get ahead of.
-  while (await store.view(owner).first(anyPendingAllowance, {})) await allowlistJob(store).run(owner, NEVER, () => {});
+  await finishAllowances(store, owner);
   const current = await store.unbound.first(ifCurrent, { owner, id, now: clock() });
   if (current) return current;
   for (;;) {

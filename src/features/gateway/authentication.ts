@@ -30,8 +30,10 @@ const keyByHash = (db: Builder, $: Slots<{ hash: string }>) =>
 
 const unauthorized = (reason: string) => new Refusal(401, reason, { 'www-authenticate': 'Bearer' });
 
+export const bearerIn = (authorization = '') => /^Bearer +(.+)$/i.exec(authorization)?.[1];
+
 function secretIn(headers: IncomingHttpHeaders): string {
-  const secret = headers['x-api-key'] || /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+  const secret = headers['x-api-key'] || bearerIn(headers.authorization);
   if (!secret) throw unauthorized('No API key was sent. Use the X-API-Key header or Authorization: Bearer.');
   return String(secret);
 }

@@ -1,5 +1,6 @@
 import { boundsOf } from '../../analysis/indicators/addresses.ts';
 import type { Observable } from '../../analysis/indicators/types.ts';
+import { unique } from '../../platform/collections.ts';
 
 /** The keys of the ranges that could hold this address: those filed under none, one and two of its first bytes. */
 function rangeKeys(address: string): string[] {
@@ -16,7 +17,7 @@ export function lookupKey({ kind, value }: Observable): string {
 
 export const keysToLookUp = (typed: Observable) =>
   typed.kind === 'ip' || typed.kind === 'cidr'
-    ? [...new Set([lookupKey(typed), ...rangeKeys(typed.value)])]
+    ? unique([lookupKey(typed), ...rangeKeys(typed.value)])
     : [lookupKey(typed)];
 
 /** Ranges share keys, so one that a key brought up may still not hold the address or range asked for. */

@@ -10,7 +10,7 @@ const INDICATOR_TYPES = {
   UNKNOWN: 'unknown',
 } as const;
 
-export function iocToStix(ioc: ShownIoc): stix.StixObject[] {
+export function iocToStix(ioc: Omit<ShownIoc, 'whitelist_reason' | 'last_seen' | 'report_count'>): stix.StixObject[] {
   const path = KINDS[ioc.kind].stixPath(ioc.value);
   const uuid = ioc.generation === 0 ? ioc.id : derivedId(ioc.id, ioc.generation);
   return [

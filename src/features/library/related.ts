@@ -67,8 +67,7 @@ export const relatedEntries: Listing<Relating, Related> = {
     const isUsed = new Set(idsOf(await view.all(used, { ids })));
     const isUser = new Set(idsOf(await view.all(using, { ids })));
     const isBeside = await reportedWith(view, ids);
-    const others = new Set([...isUsed, ...isUser, ...isBeside]);
-    for (const id of ids) others.delete(id);
+    const others = isUsed.union(isUser).union(isBeside).difference(new Set(ids));
     return (await byName.read(view, { ids: [...others], types }, slice)).map((row) => ({
       ...row,
       is_used: isUsed.has(row.id),

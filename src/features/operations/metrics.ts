@@ -4,6 +4,7 @@ import { Counter, collectDefaultMetrics, Histogram, Registry } from 'prom-client
 import { Refusal } from '../../platform/errors.ts';
 import type { JobKind } from '../../platform/jobs/runner.ts';
 import { hashSecret } from '../accounts/secrets.ts';
+import { bearerIn } from '../gateway/authentication.ts';
 import type { Surroundings } from '../gateway/calls.ts';
 import { readBacklog } from './backlog.ts';
 import { createProbe } from './probe.ts';
@@ -13,7 +14,7 @@ import { storeMetrics } from './store-metrics.ts';
 const MISNAMED = ['handles', 'requests', 'resources'].map((kind) => `nodejs_active_${kind}_total`);
 
 function requireToken(authorization: string | undefined, token: string): void {
-  const sent = /^Bearer +(.+)$/i.exec(authorization ?? '')?.[1] ?? '';
+  const sent = bearerIn(authorization) ?? '';
   if (!timingSafeEqual(Buffer.from(hashSecret(sent)), Buffer.from(hashSecret(token))))
     throw new Refusal(401, 'Send the metrics token as a Bearer token.', { 'www-authenticate': 'Bearer' });
 }

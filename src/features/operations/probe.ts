@@ -6,7 +6,7 @@ const PATIENCE_MS = 2000;
  * Asks the store something, and gives undefined if it fails or takes too long. Callers that overlap share one
  * question, so that probes do not pile up on a store that hangs.
  */
-export function createProbe<T>(ask: () => Promise<T>, onFailure?: (error: unknown) => void) {
+export function createProbe<T>(ask: () => Promise<T>, onFailure: (error: unknown) => void) {
   let underWay: Promise<T | undefined> | undefined;
 
   async function askOnce(): Promise<T | undefined> {
@@ -17,7 +17,7 @@ export function createProbe<T>(ask: () => Promise<T>, onFailure?: (error: unknow
     try {
       return await Promise.race([ask(), late]);
     } catch (error) {
-      onFailure?.(error);
+      onFailure(error);
       return undefined;
     } finally {
       clearTimeout(timer);

@@ -7,7 +7,7 @@ import type { View } from '../../../platform/store/handles.ts';
 import { type Builder, given, type Slots, VIEWER } from '../../../platform/store/query.ts';
 import { type Micros, parseTime } from '../../../platform/time.ts';
 import type { Feed } from '../../../schema/feeds.ts';
-import { entryToStix } from '../access.ts';
+import { entryToStix } from '../stix.ts';
 import type { Filters } from './filters.ts';
 
 export interface Added {

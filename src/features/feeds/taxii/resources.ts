@@ -1,12 +1,12 @@
 import { notFound } from '../../../platform/errors.ts';
 import { formatTime } from '../../../platform/time.ts';
 import type { Feed } from '../../../schema/feeds.ts';
+import { STIX_TYPE } from '../../iocs/answers.ts';
 import type { OpenFeed } from '../access.ts';
 import { type Added, pageOf } from './collection.ts';
 import { readFilters } from './filters.ts';
 
 export const TAXII_TYPE = 'application/taxii+json;version=2.1';
-const STIX_TYPE = 'application/stix+json;version=2.1';
 
 interface Asked extends OpenFeed {
   query: Record<string, unknown>;
