@@ -2,6 +2,15 @@
 export const TLPS = ['TLP:CLEAR', 'TLP:GREEN', 'TLP:AMBER', 'TLP:AMBER+STRICT', 'TLP:RED'] as const;
 export type Tlp = (typeof TLPS)[number];
 
+/** FIRST's colours, which are meant to stand on black. */
+export const TLP_COLOURS: Record<Tlp, string> = {
+  'TLP:CLEAR': '#ffffff',
+  'TLP:GREEN': '#33ff00',
+  'TLP:AMBER': '#ffc000',
+  'TLP:AMBER+STRICT': '#ffc000',
+  'TLP:RED': '#ff2b2b',
+};
+
 /** Reads a marking in any case, with or without its prefix. TLP 1's WHITE is CLEAR. */
 export function readTlp(text: string): Tlp | undefined {
   const level = text

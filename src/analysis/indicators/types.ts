@@ -1,3 +1,4 @@
+/** Stored indexes depend on these places, so a new kind goes last. */
 export const IOC_KINDS = [
   'ip',
   'cidr',

@@ -87,7 +87,7 @@ export function findListing({ kind, value }: Observable, lists: WarningLists): L
   return found ? { role: found.role, exact: true } : null;
 }
 
-/** Why a value must never be blocked, whoever reports it; null if it may be. Also meant for structured imports. */
+/** Why a value must never be blocked, whoever reports it; null if it may be. */
 export function neverBlockReason(observable: Observable, lists: WarningLists = BUILT_IN_LISTS): string | null {
   const { kind, value } = observable;
   if (kind === 'url') {

@@ -1,3 +1,4 @@
+import { isIncidentClass } from '../profile/types.ts';
 import { inTitle, mentions, type Subject } from './evidence.ts';
 import { isSameOrganisation, type Organisation, shareWebsite } from './organisations.ts';
 
@@ -16,7 +17,7 @@ export function listedVictim(a: Subject, b: Subject): string | undefined {
     return sameGang && other.victims.some(isSame) ? victim.name : undefined;
   }
 
-  const isIncident = other.card.eventClass === 'security-incident' || other.card.eventClass === 'data-exposure';
+  const isIncident = isIncidentClass(other.card.eventClass);
   if (other.victims.some((named) => named.key === victim.key || shareWebsite(named, victim))) return victim.name;
   // A name that is not known for the victim's may be a researcher's, unless the story is of an incident.
   const isSuspected = (one: Organisation) =>

@@ -1,5 +1,6 @@
 import { uniqueBy } from '../../platform/collections.ts';
 import { DAY, type Micros } from '../../platform/time.ts';
+import { isIncidentClass } from '../profile/types.ts';
 import type { Card } from './card.ts';
 import { websiteKeys } from './organisations.ts';
 
@@ -27,7 +28,7 @@ const termsOf = (kind: string, keys: string[], reach: Micros, worth: number) =>
 function terms(card: Card, wordCount: number): Term[] {
   const text = termsOf('text', [card.fingerprint], FOR_EVER, 1000);
   if (card.form === 'round-up') return text;
-  const isIncident = card.eventClass === 'security-incident' || card.eventClass === 'data-exposure';
+  const isIncident = isIncidentClass(card.eventClass);
   const words = card.form === 'listing' ? [] : card.words.slice(0, wordCount);
   // The victim is not always recognised as one, so the names in an incident's title are filed as victims too.
   const names = isIncident ? words.flatMap(([stem, , , inTitle, isName]) => (inTitle && isName ? stem : [])) : [];

@@ -1,9 +1,15 @@
 import { indexLexicon } from '../text/phrases.ts';
 import data from './data/criticality.json' with { type: 'json' };
-import { isIncident } from './event-type.ts';
 import type { Reading } from './reading.ts';
 import type { Targeting } from './targeting.ts';
-import { CLASS_OF_EVENT_TYPE, CRITICALITIES, type Criticality, type EventType, type Findings } from './types.ts';
+import {
+  CLASS_OF_EVENT_TYPE,
+  CRITICALITIES,
+  type Criticality,
+  type EventType,
+  type Findings,
+  isIncidentClass,
+} from './types.ts';
 import { weighCues } from './weigh-cues.ts';
 
 const BASE_POINTS: Record<EventType, number> = data.basePoints;
@@ -28,8 +34,8 @@ export function rateCriticality(
     takeover: isFlaw && signals.has('takeover'),
     urgency: signals.has('urgency'),
     largeScale: signals.has('largeScale'),
-    disruption: isIncident(eventType) && signals.has('disruption'),
-    sensitiveData: isIncident(eventType) && signals.has('sensitiveData'),
+    disruption: isIncidentClass(eventClass) && signals.has('disruption'),
+    sensitiveData: isIncidentClass(eventClass) && signals.has('sensitiveData'),
     essentialSector: targeting.sectors.some((sector) => data.essentialSectors.includes(sector)),
     stateActor: signals.has('stateActor'),
     indicators: found.indicators > 0,

@@ -1,7 +1,7 @@
 import { findPhrases, indexPhrases } from '../text/phrases.ts';
 import data from './data/event-types.json' with { type: 'json' };
 import type { Reading } from './reading.ts';
-import { CLASS_OF_EVENT_TYPE, type EventType, type Findings, type Victim } from './types.ts';
+import { CLASS_OF_EVENT_TYPE, type EventType, type Findings, isIncidentClass, type Victim } from './types.ts';
 import { weighCues } from './weigh-cues.ts';
 
 type ScoredType = Exclude<EventType, 'round-up'>;
@@ -45,9 +45,5 @@ export function classifyEvent(reading: Reading, found: Findings, victims: readon
 }
 
 function canHaveVictim(type: EventType): boolean {
-  return isIncident(type) || type === 'takedown';
-}
-
-export function isIncident(type: EventType): boolean {
-  return CLASS_OF_EVENT_TYPE[type] === 'security-incident' || CLASS_OF_EVENT_TYPE[type] === 'data-exposure';
+  return isIncidentClass(CLASS_OF_EVENT_TYPE[type]) || type === 'takedown';
 }

@@ -28,8 +28,9 @@ const COUNTRY_NAMES = new Map(COUNTRIES.map((code) => [code, ENGLISH.of(code)]))
 const COUNTRY_CODES = new Set(COUNTRIES);
 const AREAS = new Map(Object.entries<string[]>(data.areas));
 /** After the UN's M49 scheme, which STIX follows. */
+const MEMBERS = new Map(Object.entries(areas).map(([area, members]) => [area, members.split(' ')]));
 const AREA_AROUND = new Map(
-  Object.entries(areas).flatMap(([area, members]) => members.split(' ').map((member) => [member, area] as const)),
+  [...MEMBERS].flatMap(([area, members]) => members.map((member) => [member, area] as const)),
 );
 const ALIASES: Spellings = data.aliases;
 const LANGUAGE_WORDS = new Set(data.languageWords);
@@ -62,6 +63,9 @@ export function withWiderAreas(code: string): string[] {
   const area = AREA_AROUND.get(code);
   return area ? [code, ...withWiderAreas(area)] : [code];
 }
+
+/** A place, and all the smaller areas and the countries inside it. */
+export const placesWithin = (code: string): string[] => [code, ...(MEMBERS.get(code) ?? []).flatMap(placesWithin)];
 
 export function isCountry(code: string): boolean {
   return COUNTRY_CODES.has(code);

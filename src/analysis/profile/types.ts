@@ -20,6 +20,9 @@ export const EVENT_CLASSES = [
 ] as const;
 export type EventClass = (typeof EVENT_CLASSES)[number];
 
+export const isIncidentClass = (eventClass: EventClass) =>
+  eventClass === 'security-incident' || eventClass === 'data-exposure';
+
 export const CLASS_OF_EVENT_TYPE = {
   ransomware: 'security-incident',
   'data-breach': 'security-incident',

@@ -1,6 +1,5 @@
-import { isCountry, readRegion } from '../../analysis/profile/regions.ts';
+import { isCountry, placesWithin, readRegion } from '../../analysis/profile/regions.ts';
 import { readSector } from '../../analysis/profile/sectors.ts';
-import { placesWithin } from '../../analysis/search/areas.ts';
 import { anyOf, type Query } from '../../analysis/search/query.ts';
 import { unique } from '../../platform/collections.ts';
 import { invalid } from '../../platform/errors.ts';

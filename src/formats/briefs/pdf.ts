@@ -1,7 +1,7 @@
 import pdfmake from 'pdfmake';
 import type { Content, ContentText, TableCell } from 'pdfmake/interfaces.js';
 import { MILLISECOND } from '../../platform/time.ts';
-import type { Tlp } from '../tlp.ts';
+import { TLP_COLOURS, type Tlp } from '../tlp.ts';
 import type { Block, Column, Line, Span } from './blocks.ts';
 import { outlineOf } from './outline.ts';
 import { barChart, timeline } from './pdf-charts.ts';
@@ -12,15 +12,6 @@ import type { Brief } from './types.ts';
 pdfmake.setFonts({ Roboto: ROBOTO });
 pdfmake.setUrlAccessPolicy(() => false);
 pdfmake.setLocalAccessPolicy((path) => Object.values(ROBOTO).includes(path));
-
-/** FIRST's colours, each on black. The standard asks for 12 points or more, at the right of the header and footer. */
-const MARKING: Record<Tlp, string> = {
-  'TLP:CLEAR': '#ffffff',
-  'TLP:GREEN': '#33ff00',
-  'TLP:AMBER': '#ffc000',
-  'TLP:AMBER+STRICT': '#ffc000',
-  'TLP:RED': '#ff2b2b',
-};
 
 function span(one: Span): ContentText {
   if (typeof one === 'string') return { text: one };
@@ -114,6 +105,7 @@ function flow(blocks: Block[]): Content[] {
   return content;
 }
 
+/** FIRST asks for the marking on black, in 12 points or more, at the right of the header and footer. */
 const banner = (text: string, tlp: Tlp, top: number): Content => ({
   columns: [
     { text, style: 'small', color: QUIET, margin: [0, 4, 0, 0] },
@@ -124,7 +116,7 @@ const banner = (text: string, tlp: Tlp, top: number): Content => ({
           [
             {
               text: tlp,
-              color: MARKING[tlp],
+              color: TLP_COLOURS[tlp],
               fillColor: '#000000',
               fontSize: 12,
               bold: true,

@@ -1,20 +1,12 @@
 import { createHash } from 'node:crypto';
 import { formatDate, formatTime, type Micros, parseTime } from '../../platform/time.ts';
-import type { Tlp } from '../tlp.ts';
+import { TLP_COLOURS, type Tlp } from '../tlp.ts';
 
 /** Marks an event as a mere batch of values, which tells of no occurrence and whose values are each marked alone. */
 export const LIST_TAG = 'watchfloor:content="indicator-list"';
 
 /** The comment of a deleted attribute whose value is still in the feed, in another event. */
 export const MARKED_ANEW = 'Published again under another marking.';
-
-const TLP_COLOURS: Record<Tlp, string> = {
-  'TLP:CLEAR': '#ffffff',
-  'TLP:GREEN': '#33ff00',
-  'TLP:AMBER': '#ffc000',
-  'TLP:AMBER+STRICT': '#ffc000',
-  'TLP:RED': '#ff2b2b',
-};
 
 const CATEGORIES: [RegExp, string][] = [
   [/^(ip-dst|domain|url|uri)$/, 'Network activity'],
