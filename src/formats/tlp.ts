@@ -22,7 +22,7 @@ export function readTlp(text: string): Tlp | undefined {
 
 export const mayBeShared = (tlp: Tlp) => tlp === 'TLP:CLEAR' || tlp === 'TLP:GREEN';
 
-const RESTRICTED = String.raw`TLP[ :_-]{1,3}(?:RED|GREEN|AMBER(?: ?\+ ?STRICT)?)\b`;
+const RESTRICTED = String.raw`TLP[ :_-]{1,3}(?:RED|GREEN|AMBER(?:[ +_-]{1,3}STRICT)?)\b`;
 // A banner opens a line, after a label at most, or closes one after a separator. A sentence about TLP does neither.
 const BANNER = new RegExp(
   String.raw`^[^\w\n]{0,40}(?:[a-z ]{1,30}: {0,40})?(${RESTRICTED})|(?:[|/([–—-] {0,3}|\t|  )(${RESTRICTED})[^\w\n]{0,40}$`,
