@@ -39,7 +39,7 @@ export async function listen(settings: Settings, options: ServiceOptions = {}) {
   const { createLog } = await import('../platform/log.ts');
   const { startService } = await import('../server/service.ts');
   const log = createLog(settings.logLevel);
-  const service = await startService(settings, log, options).catch((error) => {
+  const service = await startService(settings, log, { ...options, asServer: true }).catch((error) => {
     throw error.code === 'EADDRINUSE'
       ? invalid(`Port ${settings.port} is in use. Set WATCHFLOOR_PORT to another.`)
       : error;

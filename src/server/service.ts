@@ -32,14 +32,15 @@ const GRACE_MS = 10_000;
 export interface ServiceOptions {
   /** Both by default. */
   role?: 'api' | 'worker' | undefined;
+  /** Refuses to start beside another server, on a store that takes only one. */
+  asServer?: boolean;
   clock?: Clock;
   analyser?: Analyser;
 }
 
 export async function startService(settings: Settings, log: Log, options: ServiceOptions = {}) {
-  const { role, clock = systemClock, analyser = createAnalyser() } = options;
-  // `serve` refuses a role on SQLite. Tests give one, to run several services on a store of either engine.
-  const store = await openStore(settings, SCHEMA, clock, log, { asServer: !role });
+  const { role, asServer = false, clock = systemClock, analyser = createAnalyser() } = options;
+  const store = await openStore(settings, SCHEMA, clock, log, { asServer });
   const outbound = createOutbound(settings.outbound);
   let { port } = settings;
   const surroundings = { settings, store, clock };
