@@ -49,6 +49,14 @@ test.each(['127.0.0.1', '2130706433', '[::ffff:127.0.0.1]', 'feed.test'])('%s is
   expect(mock.requests).toEqual([]);
 });
 
+test('an https address is refused before any connection is made', async () => {
+  const { server, port } = await mockServer((_, response) => response.end());
+  let connections = 0;
+  server.on('connection', () => connections++);
+  await expect(client({}).fetch(`https://feed.test:${port}/`)).rejects.toMatchObject({ reason: 'refused' });
+  expect(connections).toBe(0);
+});
+
 test('a name is resolved once, and the connection goes to that answer', async () => {
   const mock = await mockServer((request, response) => response.end(request.headers.host));
   const asked: string[] = [];

@@ -199,21 +199,19 @@ export function createOutbound({ allow, proxy }: OutboundSettings, resolve: Reso
       if (!url) throw new OutboundFailure('refused', 'The address is not http or https.');
       options.signal?.throwIfAborted();
       const { seconds = DEFAULT_LIMITS.seconds } = options;
-      const ending = new AbortController();
+      const deadline = new AbortController();
       const late = new OutboundFailure('timeout', `${url.host} gave no whole answer within ${seconds} seconds.`);
-      const timer = setTimeout(() => ending.abort(late), seconds * 1000);
-      const cancel = () => ending.abort(options.signal?.reason);
-      options.signal?.addEventListener('abort', cancel);
+      const timer = setTimeout(() => deadline.abort(late), seconds * 1000);
+      const ending = options.signal ? AbortSignal.any([deadline.signal, options.signal]) : deadline.signal;
       try {
-        return await unlessAborted(exchange(url, options, ending.signal), ending.signal);
+        return await unlessAborted(exchange(url, options, ending), ending);
       } catch (error) {
-        ending.signal.throwIfAborted();
+        ending.throwIfAborted();
         if (error instanceof OutboundFailure) throw error;
         const reason = /TIME(D_?)?OUT/.test((error as NodeJS.ErrnoException).code ?? '') ? 'timeout' : 'network';
         throw new OutboundFailure(reason, `The request to ${url.host} failed: ${messageOf(error)}`);
       } finally {
         clearTimeout(timer);
-        options.signal?.removeEventListener('abort', cancel);
       }
     },
     async close() {
