@@ -27,7 +27,11 @@ browserTest('an admin creates a key, which works until it is revoked', async () 
   await open(page, 'Keys');
   await press(page, 'Create a key');
   await page.getByRole('textbox', { name: 'Name' }).fill('SIEM');
-  await page.getByLabel('events.read', { exact: true }).uncheck();
+  await page.getByLabel('events.read', { exact: true }).waitFor();
+  for (const box of await page.getByRole('dialog').getByRole('checkbox').all()) await box.uncheck();
+  await press(page, 'Create');
+  await page.getByText('Choose at least one scope.').waitFor();
+  await page.getByLabel('iocs.read', { exact: true }).check();
   await expectAccessible(page);
   await press(page, 'Create');
   const key = clientFor(service.url, await takeSecret(page));

@@ -20,6 +20,8 @@ function NewKey() {
   const { scopes } = useVocabulary();
   const [secret, setSecret] = useState<string>();
   async function create(fields: FormData) {
+    // The API takes no scopes to mean every read scope.
+    if (!fields.has('scopes')) throw new Error('Choose at least one scope.');
     const key = await call<{ secret: string }>('POST', KEYS, {
       name: fields.get('name'),
       scopes: fields.getAll('scopes'),
