@@ -10,11 +10,14 @@ export class ApiError extends Error {
   }
 }
 
+/** Asking again would get the same answer. */
+export const isRefusal = (error: Error) => error instanceof ApiError && error.status < 500;
+
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: {
       staleTime: 5000,
-      retry: (count, error) => count < 2 && !(error instanceof ApiError && error.status < 500),
+      retry: (count, error) => count < 2 && !isRefusal(error),
     },
   },
 });

@@ -5,9 +5,10 @@ import { type ReactNode, useState } from 'react';
 import type { Static } from 'typebox';
 import type { IocRow } from '../../src/features/iocs/shapes.ts';
 import { defanged } from '../../src/formats/defang.ts';
+import { counted } from '../../src/platform/text.ts';
 import { call, download, type List, readText, useAction } from './api.ts';
 import { Indicator } from './indicator.tsx';
-import { Copy, counted, sentenceCase, Time, Tlp, To } from './marks.tsx';
+import { Copy, sentenceCase, Time, Tlp, To } from './marks.tsx';
 import { Listed } from './states.tsx';
 
 export type Ioc = Static<typeof IocRow> & { evidence?: string };

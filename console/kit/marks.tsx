@@ -29,9 +29,6 @@ export const Level = ({ value }: { value: string }) => (
 export const sentenceCase = (value: string) =>
   value.replace(/[-_]/g, ' ').replace(/^./, (first) => first.toUpperCase());
 
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-
 /** Analysts share times across zones, so all are UTC. */
 export const Time = ({ value, clock }: { value: string; clock?: boolean }) => (
   <time dateTime={value} title={`${value.slice(0, 16).replace('T', ' ')} UTC`} style={{ whiteSpace: 'nowrap' }}>

@@ -2,8 +2,9 @@ import { Badge, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Static } from 'typebox';
 import type { ThreatEventRow } from '../../src/features/threat-events/shapes.ts';
+import { counted } from '../../src/platform/text.ts';
 import type { List } from './api.ts';
-import { counted, Level, sentenceCase, Time, Tlp, To } from './marks.tsx';
+import { Level, sentenceCase, Time, Tlp, To } from './marks.tsx';
 import { Listed } from './states.tsx';
 
 export type Occurrence = Static<typeof ThreatEventRow>;

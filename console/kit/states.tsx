@@ -1,6 +1,6 @@
 import { Alert, Button, Group, Loader, Paper, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { ApiError, type List } from './api.ts';
+import { ApiError, isRefusal, type List } from './api.ts';
 
 export const Loading = () => (
   <Group gap="xs" py="md" role="status" data-loading>
@@ -48,9 +48,18 @@ interface Reading<T> {
   refetch(): unknown;
 }
 
+/** What was read before an outage still stands. After a refusal it does not. */
+export const hasFailed = ({ data, error }: Reading<unknown>) =>
+  error !== null && (data === undefined || isRefusal(error));
+
+/** An outage is told above what is shown, since taking that away would close its forms and lose a secret shown once. */
 export function Loaded<T>({ read, children }: { read: Reading<T>; children(data: T): ReactNode }) {
-  if (read.error) return <Failure error={read.error} retry={() => read.refetch()} />;
-  return read.data === undefined ? <Loading /> : children(read.data);
+  return (
+    <>
+      {read.error && <Failure error={read.error} retry={() => read.refetch()} />}
+      {!hasFailed(read) && (read.data === undefined ? <Loading /> : children(read.data))}
+    </>
+  );
 }
 
 export function Listed<Row>({

@@ -62,6 +62,18 @@ browserTest('of an uploaded list, the suppliers that are confirmed are watched',
   await page.getByRole('link', { name: ATTACK.title }).waitFor();
 });
 
+browserTest('an organization keeps its country and sector when the lists of them cannot be read', async () => {
+  const { tenant, page } = await open('Organizations');
+  const { body } = await tenant.post('/organizations/', { name: 'Harbour Foods', country: 'DE', sector: 'healthcare' });
+  await page.route('**/console/vocabulary/', (route) => route.abort());
+  await page.goto(`${service.url}/organizations/${body.id}`);
+  await press(page, 'Edit');
+  await nameField(page).fill('Harbour Clinics');
+  await press(page, 'Save');
+  await page.getByRole('heading', { name: 'Harbour Clinics', level: 1 }).waitFor();
+  expect(await tenant.all('/organizations/')).toMatchObject([{ country: 'DE', sector: 'healthcare' }]);
+});
+
 browserTest('a search is saved with all its criteria, and becomes an alert that signs its deliveries', async () => {
   const { tenant, page } = await open('Search');
   const hook = await receiver();
@@ -95,6 +107,14 @@ browserTest('a search is saved with all its criteria, and becomes an alert that 
   expect(hook.calls.map(({ text, headers }) => new Webhook(secret).verify(text, headers))).toMatchObject([
     { type: 'alert.test' },
   ]);
+
+  // A secret that is shown once outlasts a failure to read the page again.
+
+  await page.route('**/api/v1/alerts/*/', (route) => route.abort());
+  await press(page, 'Rotate secret');
+  await press(page, 'Rotate');
+  await page.getByText('The server cannot be reached.').waitFor();
+  expect(await takeSecret(page, 'Signing secret')).toMatch(/^whsec_/);
   expect(await tenant.all('/alerts/')).toMatchObject([{ name: 'Ransomware', saved_search_id: saved.id }]);
 });
 

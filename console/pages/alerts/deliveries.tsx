@@ -1,8 +1,9 @@
 import { Badge, Text } from '@mantine/core';
 import type { Static } from 'typebox';
 import type { DeliveryRow } from '../../../src/features/alerts/shapes.ts';
+import { counted } from '../../../src/platform/text.ts';
 import { useList } from '../../kit/api.ts';
-import { counted, sentenceCase, Time, To } from '../../kit/marks.tsx';
+import { sentenceCase, Time, To } from '../../kit/marks.tsx';
 import { Row } from '../../kit/row.tsx';
 import { Empty, Listed } from '../../kit/states.tsx';
 

@@ -3,10 +3,10 @@ import { useState } from 'react';
 import type { Static } from 'typebox';
 import { MAX_LOG_MEGABYTES, MAX_LOG_VALUES } from '../../../src/features/desk/log-limits.ts';
 import type { LogFindings } from '../../../src/features/desk/reading-shapes.ts';
+import { counted } from '../../../src/platform/text.ts';
 import { useRead } from '../../kit/api.ts';
 import { Indicator } from '../../kit/indicator.tsx';
 import { CopyValues, IocLine } from '../../kit/iocs.tsx';
-import { counted } from '../../kit/marks.tsx';
 import { Page, Section } from '../../kit/page.tsx';
 import { Empty, Loaded } from '../../kit/states.tsx';
 

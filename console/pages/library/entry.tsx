@@ -3,11 +3,12 @@ import { useParams } from 'react-router';
 import type { Static } from 'typebox';
 import type { Tactics } from '../../../src/features/desk/occurrences.ts';
 import type { RelatedRow } from '../../../src/features/library/rows.ts';
+import { counted } from '../../../src/platform/text.ts';
 import { useList, useRead } from '../../kit/api.ts';
-import { counted, sentenceCase, Time, To } from '../../kit/marks.tsx';
+import { sentenceCase, Time, To } from '../../kit/marks.tsx';
 import { type Occurrence, Occurrences } from '../../kit/occurrences.tsx';
 import { Page, Section } from '../../kit/page.tsx';
-import { Empty, Listed, Loaded } from '../../kit/states.tsx';
+import { Empty, hasFailed, Listed, Loaded } from '../../kit/states.tsx';
 import { labelOf, useVocabulary } from '../../kit/vocabulary.ts';
 import { ClusterDialog, DeleteCluster } from './cluster.tsx';
 import { Indicators } from './indicators.tsx';
@@ -144,7 +145,7 @@ function Known({ shelf, entry }: { shelf: Shelf; entry: Entry }) {
 function Reading({ shelf, id }: { shelf: Shelf; id: string }) {
   const read = useRead<Entry>(`threat-library/${shelf.path}/${encodeURIComponent(id)}/`);
   const shown = <Loaded read={read}>{(entry) => <Known key={entry.id} shelf={shelf} entry={entry} />}</Loaded>;
-  return read.error ? <Page title={shelf.one}>{shown}</Page> : shown;
+  return hasFailed(read) ? <Page title={shelf.one}>{shown}</Page> : shown;
 }
 
 export default function EntryPage() {

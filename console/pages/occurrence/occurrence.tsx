@@ -4,11 +4,12 @@ import { useParams } from 'react-router';
 import type { Context } from '../../../src/features/desk/occurrences.ts';
 import type { Relevance } from '../../../src/features/relevance/endpoints.ts';
 import { inert } from '../../../src/formats/defang.ts';
+import { counted } from '../../../src/platform/text.ts';
 import { useList, useRead } from '../../kit/api.ts';
-import { counted, sentenceCase, Time, To } from '../../kit/marks.tsx';
+import { sentenceCase, Time, To } from '../../kit/marks.tsx';
 import { type Occurrence, OccurrenceMarks } from '../../kit/occurrences.tsx';
 import { Page, Section } from '../../kit/page.tsx';
-import { Empty, Failure, Loaded, Loading } from '../../kit/states.tsx';
+import { Empty, Failure, hasFailed, Loaded, Loading } from '../../kit/states.tsx';
 import { labelOf, useVocabulary } from '../../kit/vocabulary.ts';
 import { Indicators } from '../library/indicators.tsx';
 import { ByTactic, Facts, linksTo, StixButton } from '../library/parts.tsx';
@@ -137,5 +138,5 @@ export default function OccurrencePage() {
       }}
     </Loaded>
   );
-  return read.error ? <Page title="Threat Event">{shown}</Page> : shown;
+  return hasFailed(read) ? <Page title="Threat Event">{shown}</Page> : shown;
 }

@@ -2,9 +2,9 @@ import { Checkbox, Radio, Stack, Text, TextInput } from '@mantine/core';
 import { useDebouncedState } from '@mantine/hooks';
 import { useNavigate } from 'react-router';
 import type { Context } from '../../../src/features/desk/occurrences.ts';
+import { counted } from '../../../src/platform/text.ts';
 import { call, useList, withQuery } from '../../kit/api.ts';
 import { FormDialog } from '../../kit/dialogs.tsx';
-import { counted } from '../../kit/marks.tsx';
 import type { Occurrence } from '../../kit/occurrences.tsx';
 import { Loaded } from '../../kit/states.tsx';
 

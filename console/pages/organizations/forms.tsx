@@ -9,6 +9,12 @@ import type { Dependency, Entity, Organization } from './rows.ts';
 
 const UNSTATED = { value: '', label: 'Not stated' };
 
+/** Until the list has come, the stored choice stands in for it, so that saving does not clear that. */
+const offered = (choices: (typeof UNSTATED)[], stored?: string | null) => [
+  UNSTATED,
+  ...(choices.length === 0 && stored ? [{ value: stored, label: stored }] : choices),
+];
+
 const textsOf = (fields: FormData, ...names: string[]) =>
   Object.fromEntries(names.map((name) => [name, textOf(fields, name)]));
 
@@ -65,13 +71,13 @@ export function OrganizationDialog({ organization }: { organization?: Organizati
         <NativeSelect
           name="country"
           label="Country"
-          data={[UNSTATED, ...countries]}
+          data={offered(countries, organization?.country)}
           defaultValue={organization?.country ?? ''}
         />
         <NativeSelect
           name="sector"
           label="Sector"
-          data={[UNSTATED, ...sectors]}
+          data={offered(sectors, organization?.sector)}
           defaultValue={organization?.sector ?? ''}
         />
       </SimpleGrid>

@@ -1,8 +1,9 @@
 import { Badge, Button, Checkbox, Group, Pagination, Stack, Table, Text, TextInput } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { type ReactNode, useState } from 'react';
+import { counted } from '../../../src/platform/text.ts';
 import { call, useAction, useRead } from '../../kit/api.ts';
-import { counted, Level, sentenceCase, To } from '../../kit/marks.tsx';
+import { Level, sentenceCase, To } from '../../kit/marks.tsx';
 import { Section } from '../../kit/page.tsx';
 import { Empty, Loaded } from '../../kit/states.tsx';
 import { type Entity, type Proposal, particularsOf } from './rows.ts';

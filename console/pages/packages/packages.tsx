@@ -1,8 +1,9 @@
 import { Badge, Button, Text } from '@mantine/core';
 import type { Static } from 'typebox';
 import type { PackageRow } from '../../../src/features/packages/shapes.ts';
+import { counted } from '../../../src/platform/text.ts';
 import { download, useAction, useList } from '../../kit/api.ts';
-import { counted, Time, Tlp } from '../../kit/marks.tsx';
+import { Time, Tlp } from '../../kit/marks.tsx';
 import { Page } from '../../kit/page.tsx';
 import { DeleteDialog, Row } from '../../kit/row.tsx';
 import { Empty, Listed } from '../../kit/states.tsx';

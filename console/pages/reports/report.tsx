@@ -6,7 +6,7 @@ import { FormDialog } from '../../kit/dialogs.tsx';
 import { Indicator } from '../../kit/indicator.tsx';
 import { kindName } from '../../kit/iocs.tsx';
 import { Page, Section } from '../../kit/page.tsx';
-import { Listed, Loaded } from '../../kit/states.tsx';
+import { hasFailed, Listed, Loaded } from '../../kit/states.tsx';
 import { Analysis, Entities, Indicators, OccurrenceButton, type Outline, Progress, useOutline } from './findings.tsx';
 import { ReportFacts, ReportMarks } from './list.tsx';
 import { ReportText } from './text.tsx';
@@ -114,7 +114,7 @@ function Report({ report }: { report: Outline }) {
 
 export default function ReportPage() {
   const read = useOutline(useParams().id ?? '');
-  if (read.data && !read.error) return <Report key={read.data.id} report={read.data} />;
+  if (read.data && !hasFailed(read)) return <Report key={read.data.id} report={read.data} />;
   return (
     <Page title="Report">
       <Loaded read={read}>{() => null}</Loaded>

@@ -5,9 +5,10 @@ import type { Static } from 'typebox';
 import { total } from '../../../src/features/accounts/use.ts';
 import type { Credits as CreditsShape } from '../../../src/features/settings/shapes.ts';
 import { groupBy } from '../../../src/platform/collections.ts';
+import { counted } from '../../../src/platform/text.ts';
 import { useRead, withQuery } from '../../kit/api.ts';
 import { type Column, figure, Grid, Noted } from '../../kit/grid.tsx';
-import { counted, Time } from '../../kit/marks.tsx';
+import { Time } from '../../kit/marks.tsx';
 import { Page, Section } from '../../kit/page.tsx';
 import { Empty, Loaded } from '../../kit/states.tsx';
 

@@ -4,10 +4,11 @@ import type { Static } from 'typebox';
 import { VERDICTS } from '../../../src/analysis/indicators/types.ts';
 import type { FeedWithToken } from '../../../src/features/feeds/shapes.ts';
 import { TLPS } from '../../../src/formats/tlp.ts';
+import { counted } from '../../../src/platform/text.ts';
 import { call } from '../../kit/api.ts';
 import { useChoices } from '../../kit/choices.ts';
 import { FormDialog, textOf } from '../../kit/dialogs.tsx';
-import { counted, sentenceCase } from '../../kit/marks.tsx';
+import { sentenceCase } from '../../kit/marks.tsx';
 import { useVocabulary } from '../../kit/vocabulary.ts';
 
 export type Feed = Omit<Static<typeof FeedWithToken>, 'token'> & { token?: string };

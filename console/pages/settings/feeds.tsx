@@ -1,10 +1,11 @@
 import { Group, Text } from '@mantine/core';
 import { useState } from 'react';
+import { counted } from '../../../src/platform/text.ts';
 import { ShownOnce } from '../../kit/access.tsx';
 import { call, useList } from '../../kit/api.ts';
 import { useChoices } from '../../kit/choices.ts';
 import { FormDialog } from '../../kit/dialogs.tsx';
-import { Copy, counted, sentenceCase, Tlp } from '../../kit/marks.tsx';
+import { Copy, sentenceCase, Tlp } from '../../kit/marks.tsx';
 import { Page } from '../../kit/page.tsx';
 import { DeleteDialog, Row } from '../../kit/row.tsx';
 import { Empty, Listed } from '../../kit/states.tsx';
