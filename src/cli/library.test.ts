@@ -89,6 +89,13 @@ test('a sync outlasts a failing download, asks for no private CVE, and takes EPS
   const { service, account, state, sync, asked } = await mirrored();
   await service.share({ title: 'A flaw', text: `A patch is out for ${PUBLIC}.` });
   await account.ingest({ text: `They exploited ${PRIVATE}.` });
+  state.failing = '/';
+  expect(await sync()).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^error: No catalogue could be downloaded.*HTTP 500.\n$/),
+  });
+  asked();
+
   state.failing = 'malpedia';
   expect(await sync()).toMatchObject({
     code: 1,

@@ -72,10 +72,10 @@ export async function sync(
       const choices = { epss: options.epss ?? earlier?.epss ?? false, mirror: settings.libraryMirror?.href };
       const parts = { store, outbound, clock: systemClock };
       const counts = await syncLibrary(parts, { ...choices, conditional: false, tally, onProgress });
-      if (tally.files > 0) {
-        const next = scheduled(choices, tally.failures.length > 0 ? 1 : 0, systemClock());
-        await store.change(SHARED, (change) => saveSchedule(change, next));
-      }
+      // With no way out, every download fails for the same reason.
+      if (tally.files === 0) throw invalid(`No catalogue could be downloaded. ${tally.failures[0]}`);
+      const next = scheduled(choices, tally.failures.length > 0 ? 1 : 0, systemClock());
+      await store.change(SHARED, (change) => saveSchedule(change, next));
       return counts;
     },
     options.beside,
