@@ -263,3 +263,17 @@ test('a brief leads with what touches its reader, then its requirement, and says
     ).tlp,
   ).toBe('TLP:CLEAR');
 });
+
+test('a brief for an account with several organizations says whose supplier was hit, if the key may know', async () => {
+  const own = await freshService();
+  const account = await own.account();
+  await organizationWith(account, { name: 'Alder Bank' }, { name: 'Eastvale Logistics' });
+  await organizationWith(account, { name: 'Pellam Energy' }, { name: 'Tarnwick Steel' });
+  await account.ingest(breachOf('Eastvale Logistics'));
+  const made = await generate(own, account, {});
+  const brief = await download(account, made, 'md');
+  expect(brief).toContain('For Alder Bank: The supplier Eastvale Logistics');
+  expect(brief).not.toContain('Pellam');
+  const scopes = ['reports.read', 'threat-events.read', 'events.read', 'iocs.read'];
+  expect(await download(await account.key({ scopes }), made, 'md')).not.toContain('Alder');
+});

@@ -59,7 +59,7 @@ function occurrence(one: BriefOccurrence): Block[] {
     facts(
       ['Kind', name(one.kind)],
       ['Criticality', capitalised(one.criticality) + (one.touches ? '; touches the organization' : '')],
-      ['Credibility', `${name(one.credibility)}; ${name(one.verification.toLowerCase().replaceAll('_', ' '))}`],
+      ['Credibility', name(one.credibility) + (one.verification === 'auto' ? '' : `; ${name(one.verification)}`)],
       ['Reported', `${dates(one.first_reported_at, one.last_reported_at)}, ${one.tlp}`],
       ['Victims', names(one.victims, 10)],
     ),
