@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { mkdtempDisposableSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { clientFor } from '../../test/support/client.ts';
 import { watchfloor } from '../../test/support/command.ts';
 import { sharedService } from '../../test/support/service.ts';
@@ -81,4 +84,11 @@ test.each([
   const result = await watchfloor({ ...service.env, [name]: value }, 'accounts', 'list');
   expect(result).toEqual(failure(new RegExp(`${name} must be`)));
   expect(result.stderr).not.toContain(value);
+});
+
+test('a command that finds no store says where it made one', async () => {
+  const folder = mkdtempDisposableSync(join(tmpdir(), 'watchfloor-'));
+  onTestFinished(folder.remove);
+  const { code, stdout, stderr } = await watchfloor({ WATCHFLOOR_DATA_DIR: folder.path }, 'accounts', 'list', '--json');
+  expect([code, stdout, stderr]).toEqual([0, '[]\n', expect.stringContaining(`an empty store in ${folder.path}`)]);
 });

@@ -21,11 +21,17 @@ export async function surroundings() {
 }
 
 export async function withStore<T>(work: (store: Store) => Promise<T>): Promise<T> {
-  const [{ openStore }, { settings, schema, log }] = await Promise.all([
+  const [{ openStore, storeExists }, { settings, schema, log }] = await Promise.all([
     import('../platform/store/store.ts'),
     surroundings(),
   ]);
+  const isNew = !(await storeExists(settings));
   const store = await openStore(settings, schema, systemClock, log);
+  // In the wrong folder a command would otherwise seem to work, on a store that no server reads.
+  if (isNew)
+    console.error(
+      `Created an empty store in ${settings.dataDir}. To use another, run this in the server's folder, or set WATCHFLOOR_DATA_DIR.`,
+    );
   try {
     return await work(store);
   } finally {
