@@ -102,6 +102,21 @@ test.each([
   expect(pluck(await account.all('/events/'), 'id')).toEqual([receipt.event_instance_id]);
 });
 
+test('a call that fails after its write was saved gives what is needed not to write twice', async () => {
+  const account = await service.account({ credits: 10 });
+  const proxy = await proxyTo(service.url, (response) => response.writeHead(504).end());
+  const report = breachOf('Quillon Bank');
+  const { idempotencyKey } = await clientOf(account, proxy.url, 0)
+    .ingestReport(report)
+    .catch((error) => error);
+  // The repeat is free, and no credit is left to look at the report.
+  await expect(clientOf(account).ingestAndWait(report, { idempotencyKey })).rejects.toMatchObject({
+    name: 'WaitEndedError',
+    reportId: expect.any(String),
+    cause: expect.any(CreditsExhaustedError),
+  });
+});
+
 test('a deletion whose answer was lost has succeeded, while one of nothing is refused', async () => {
   const account = await service.account();
   const { id } = await account.ingest({});

@@ -1,10 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
-import { EnrichmentFailedError } from './errors.ts';
+import { EnrichmentFailedError, WaitEndedError } from './errors.ts';
 import { type Operations, ROUTES } from './operations.ts';
 import { type Page, type Paged, paged, pagesOf } from './pages.ts';
 import { type CallOptions, type ClientOptions, createTransport, type Input } from './transport.ts';
 
-export { ApiError, ConnectionError, CreditsExhaustedError, EnrichmentFailedError } from './errors.ts';
+export { ApiError, ConnectionError, CreditsExhaustedError, EnrichmentFailedError, WaitEndedError } from './errors.ts';
 export type { CallOptions, ClientOptions, Operations, Page, Paged };
 
 export type InputOf<Name extends keyof Operations> = Operations[Name]['input'];
@@ -57,8 +57,11 @@ export function createClient(options: ClientOptions = {}): Client {
       const { signal } = call;
       const { event_instance_id: id } = await methods.ingestReport(submitted, call);
       for (let wait = FIRST_POLL_MS; ; wait = Math.min(2 * wait, LONGEST_POLL_MS)) {
-        await setTimeout(wait, undefined, { signal });
-        const report = await methods.getReport({ id }, { signal });
+        const report = await setTimeout(wait, undefined, { signal })
+          .then(() => methods.getReport({ id }, { signal }))
+          .catch((cause) => {
+            throw new WaitEndedError(id, cause);
+          });
         if (report.enrichment_status === 'complete') return report;
         if (report.enrichment_status === 'failed') throw new EnrichmentFailedError(id, report.failure_reason);
       }

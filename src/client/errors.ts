@@ -4,6 +4,8 @@ export class ApiError extends Error {
   readonly status: number;
   /** By this the operator finds the call in the log. */
   readonly requestId: string | null;
+  /** Of a POST. A proxy's 502 or 504 may hide a write that was saved: repeating it with this key is safe. */
+  idempotencyKey: string | undefined;
 
   constructor(detail: string, { status, headers }: Response) {
     super(detail);
@@ -42,6 +44,20 @@ export class EnrichmentFailedError extends Error {
 
   constructor(reportId: string, reason: string | null) {
     super(reason ?? 'Enrichment failed.');
+    this.reportId = reportId;
+  }
+}
+
+/** The report was stored, so ingesting it again would make a second. `getReport` shows how far it is. */
+export class WaitEndedError extends Error {
+  override name = 'WaitEndedError';
+  readonly reportId: string;
+
+  constructor(reportId: string, cause: unknown) {
+    super(
+      `Report ${reportId} is stored, but the wait for its enrichment ended: ${cause instanceof Error ? cause.message : cause}`,
+      { cause },
+    );
     this.reportId = reportId;
   }
 }

@@ -88,7 +88,7 @@ export function createTransport(options: ClientOptions): Send {
           const value = answer === 'stream' ? response : answer === 'none' ? undefined : await response.json();
           return { value, headers: response.headers };
         }
-        failure = await refusalOf(response);
+        failure = Object.assign(await refusalOf(response), { idempotencyKey: once });
       } catch (cause) {
         signal?.throwIfAborted();
         failure = new ConnectionError(url, cause, once);

@@ -76,6 +76,14 @@ test("a key is offered only what its scopes allow, sees nothing of another accou
   expect((await use('search_threat_events')).error).toContain('credits exhausted');
 });
 
+test('a report that is stored but cannot be waited for is no error, which would have it sent again', async () => {
+  const account = await service.account();
+  const { use } = await assistantOf(await account.key({ scopes: ['events.write', 'events.read'], creditCap: 10 }));
+  const { id, note } = await use('ingest_report', breachOf('Quillon Bank'));
+  expect(pluck(await account.all('/events/'), 'id')).toEqual([id]);
+  expect(note).toContain('get_report');
+});
+
 test.each([
   ['', 'set WATCHFLOOR_KEY'],
   ['svc_live_wrong', 'The API key is not valid.'],

@@ -1,5 +1,5 @@
 import { fromJsonSchema, McpServer } from '@modelcontextprotocol/server';
-import { type Client, createClient, type InputOf, type Page, type Report } from '../client/client.ts';
+import { type Client, createClient, type InputOf, type Page, type Report, WaitEndedError } from '../client/client.ts';
 import { type OpenApiDocument, operationsOf, type Route } from '../client/document.ts';
 import { cursorOf } from '../client/pages.ts';
 import { type CallOptions, createTransport, type Input } from '../client/transport.ts';
@@ -16,20 +16,31 @@ const LONGEST_CONTENT = 40_000;
 /** Few, as a person is waiting. */
 const RETRIES = 2;
 
+/** Assistants commonly give up on a call after a minute, and would then send the report again. */
+const LONGEST_INGEST_MS = 45_000;
+
 function shortened(report: Report) {
   const omitted = report.content.length - LONGEST_CONTENT;
   if (omitted <= 0) return report;
   return { ...report, content: report.content.slice(0, LONGEST_CONTENT).toWellFormed(), omitted_characters: omitted };
 }
 
-async function answer(client: Client, { name, route }: Operation, input: Input, options: CallOptions) {
-  if (name === 'ingestReport') {
+async function ingest(client: Client, input: InputOf<'ingestReport'>, cancelled: AbortSignal) {
+  const signal = AbortSignal.any([cancelled, AbortSignal.timeout(LONGEST_INGEST_MS)]);
+  try {
     // The caller has just sent the text.
-    const { content: _, ...findings } = await client.ingestAndWait(input as InputOf<typeof name>, options);
+    const { content: _, ...findings } = await client.ingestAndWait(input, { signal });
     return findings;
+  } catch (error) {
+    if (!(error instanceof WaitEndedError)) throw error;
+    return { id: error.reportId, note: `${error.message} Do not send it again: read it later with get_report.` };
   }
+}
+
+async function answer(client: Client, { name, route }: Operation, input: Input, signal: AbortSignal) {
+  if (name === 'ingestReport') return ingest(client, input as InputOf<typeof name>, signal);
   const call = client[name as keyof Client] as (input: Input, options: CallOptions) => Promise<object>;
-  const value = await call(input, options);
+  const value = await call(input, { signal });
   if (route.answer !== 'page') return name === 'getReport' ? shortened(value as Report) : value;
   const { results, next } = value as Page<object>;
   return { results, next_cursor: cursorOf(next) };
@@ -61,7 +72,7 @@ export async function connectMcp(): Promise<() => McpServer> {
           annotations: { readOnlyHint: !writes, destructiveHint: false, openWorldHint: false },
         },
         async (input, { mcpReq: { signal } }) => ({
-          content: [{ type: 'text', text: JSON.stringify(await answer(client, operation, input, { signal })) }],
+          content: [{ type: 'text', text: JSON.stringify(await answer(client, operation, input, signal)) }],
         }),
       );
     }
