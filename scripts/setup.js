@@ -44,7 +44,9 @@ const sourcesIn = (folder) =>
 
 const GENERATOR = 'scripts/client-operations.ts';
 
-whenChanged('dist/.built', ['package-lock.json', 'tsconfig.json', GENERATOR, ...sourcesIn('src')], () => {
+const CONFIGURATION = ['package-lock.json', 'tsconfig.json', 'tsconfig.types.json'];
+
+whenChanged('dist/.built', [...CONFIGURATION, GENERATOR, ...sourcesIn('src')], () => {
   console.error('Building...');
   rmSync('dist', { recursive: true, force: true });
   run(`node ${GENERATOR}`);
