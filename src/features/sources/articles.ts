@@ -28,7 +28,7 @@ export async function* withArticles(items: Item[], view: View, channel: Channel,
     // Pages change with every advertisement, so only the feed says whether an article was edited.
     const version = `${report.title}\n${report.text}`;
     const article =
-      report.url && (await isNewVersion(view, channel, report.identity, version)) ? await articleAt(report.url) : '';
+      report.url && (await isNewVersion(view, channel, report, version)) ? await articleAt(report.url) : '';
     yield {
       ...item,
       report: { ...report, version, text: article.length > report.text.length ? article : report.text },

@@ -12,7 +12,7 @@ import { recordListed, retractValues } from '../iocs/publishers.ts';
 import { identityOf } from '../iocs/sightings.ts';
 import { arrivalOf, type Channel, checkMarking, Restricted } from './arrivals.ts';
 import type { CollectedReport, Item } from './modules/types.ts';
-import { digest, storeVersions, type Version, withdrawReport } from './origins.ts';
+import { digest, type Identified, storeVersions, type Version, withdrawReport } from './origins.ts';
 
 /** On SQLite a running server's debits wait for each batch. */
 const BATCH_REPORTS = 50;
@@ -123,14 +123,14 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
     values.set(key, { indicator, source, tlp: channel.owner === SHARED ? tlp : 'TLP:RED' });
   }
 
-  async function withdraw(identity: string): Promise<boolean> {
-    if (versions.has(identity)) await flush();
-    return write((change) => withdrawReport(change, channel, identity));
+  async function withdraw(item: Identified): Promise<boolean> {
+    if (versions.has(item.identity)) await flush();
+    return write((change) => withdrawReport(change, channel, item));
   }
 
   /** What was shared before its publisher restricted it must not stay so. */
   async function unshare(item: Item): Promise<void> {
-    if ('report' in item) await withdraw(item.report.identity);
+    if ('report' in item) await withdraw(item.report);
     if ('listed' in item && restricted.push({ value: item.listed, source: publisherOf(item.source) }) >= BATCH_VALUES)
       await flush();
   }
@@ -139,7 +139,7 @@ export function createImporter({ store, clock, judge, onSkip, onProgress }: Inta
     if ('skipped' in item) throw new Refusal(400, item.skipped);
     if ('report' in item) addReport(item.report);
     else if ('listed' in item) addValue(item.listed, item.tlp, item.source);
-    else count(1, { withdrawn: Number(await withdraw(item.withdrawn)) });
+    else count(1, { withdrawn: Number(await withdraw({ identity: item.withdrawn })) });
   }
 
   return {

@@ -8,7 +8,8 @@ import { reportsById } from '../reports/queue.ts';
 import type { Channel } from './arrivals.ts';
 import type { CollectedReport } from './modules/types.ts';
 
-export type Version = Pick<CollectedReport, 'identity' | 'modifiedAt' | 'version' | 'entry'> & { arrival: Arrival };
+export type Identified = Pick<CollectedReport, 'identity' | 'entry'>;
+export type Version = Identified & Pick<CollectedReport, 'modifiedAt' | 'version'> & { arrival: Arrival };
 
 /** Neither an identity nor a text is kept in the clear, as an origin outlives its deleted report. */
 export const digest = (text: string) => hash('sha256', text, 'base64url').slice(0, 27);
@@ -33,29 +34,36 @@ async function ownReport(change: Change, channel: Channel, origin: ReportOrigin 
   return report?.retracted ? undefined : report;
 }
 
-/** Whether storing this version would change anything, so that a poll need not fetch its article again. */
-export async function isNewVersion(view: View, channel: Channel, identity: string, version: string): Promise<boolean> {
-  const origin = (await readOrigins(view, [identity])).get(digest(identity));
-  return !origin || (origin.channel === channelOf(channel) && origin.content !== digest(version));
-}
-
-const identitiesOf = ({ identity, entry }: Version) => (entry ? [entry.link, `${entry.link} ${entry.id}`] : [identity]);
+const identitiesOf = ({ identity, entry }: Identified) =>
+  entry ? [entry.link, `${entry.link} ${entry.id}`] : [identity];
 
 /** Another id and other content under a known link make another item, and no edit. An item keeps the identity it first had. */
-function identityOf(version: Version, known: Map<string, ReportOrigin>): string {
-  const { identity, entry } = version;
-  const [link = identity, own] = identitiesOf(version);
+function identityOf(item: Identified, known: Map<string, ReportOrigin>, content?: string): string {
+  const { identity, entry } = item;
+  const [link = identity, own] = identitiesOf(item);
   if (!entry || !own) return identity;
   if (known.has(digest(own))) return own;
   const first = known.get(digest(link));
   if (first?.feed !== digest(entry.feed)) return identity;
-  return first.entry === digest(entry.id) || first.content === contentOf(version) ? link : own;
+  return first.entry === digest(entry.id) || first.content === content ? link : own;
+}
+
+async function findOrigin(view: View, item: Identified, content?: string): Promise<ReportOrigin | undefined> {
+  const known = await readOrigins(view, identitiesOf(item));
+  return known.get(digest(identityOf(item, known, content)));
+}
+
+/** Whether storing this version would change anything, so that a poll need not fetch its article again. */
+export async function isNewVersion(view: View, channel: Channel, item: Identified, version: string): Promise<boolean> {
+  const content = digest(version);
+  const origin = await findOrigin(view, item, content);
+  return !origin || (origin.channel === channelOf(channel) && origin.content !== content);
 }
 
 /** Stores the new among items of distinct identities, and revises the reports of those that were edited. */
 export async function storeVersions(change: Change, channel: Channel, arrived: Version[]) {
   const known = await readOrigins(change, arrived.flatMap(identitiesOf));
-  const versions = arrived.map((version) => ({ ...version, identity: identityOf(version, known) }));
+  const versions = arrived.map((version) => ({ ...version, identity: identityOf(version, known, contentOf(version)) }));
   const originOf = (version: Version, report_id: string): ReportOrigin => ({
     identity: digest(version.identity),
     report_id,
@@ -87,8 +95,8 @@ export async function storeVersions(change: Change, channel: Channel, arrived: V
 }
 
 /** Erases the report that its publisher has taken back. False if this channel brought none such. */
-export async function withdrawReport(change: Change, channel: Channel, identity: string): Promise<boolean> {
-  const report = await ownReport(change, channel, (await readOrigins(change, [identity])).get(digest(identity)));
+export async function withdrawReport(change: Change, channel: Channel, item: Identified): Promise<boolean> {
+  const report = await ownReport(change, channel, await findOrigin(change, item));
   if (report) await eraseReport(change, report);
   return report !== undefined;
 }

@@ -58,6 +58,19 @@ test('a feed that uses one link for item after item loses none and repeats none'
   expect(await titles()).toEqual(['Monday', 'Tuesday, corrected']);
 });
 
+test('of the items under one link, a restriction takes back only the one that bears it', async () => {
+  const { service, titles } = await scene();
+  const status = (title: string, text = 'All is well.') =>
+    post(title, `<link>https://labs.example/status</link><guid>${title}</guid><description>${text}</description>`);
+  for (const title of ['Monday', 'Tuesday']) await service.importAs(rss, feed(status(title)));
+  await service.importAs(rss, feed(status('Wednesday', 'TLP:RED')));
+  expect(await titles()).toEqual(['Monday', 'Tuesday']);
+  await service.importAs(rss, feed(status('Monday', 'TLP:RED'), status('Tuesday')));
+  expect(await titles()).toEqual(['Tuesday']);
+  await service.importAs(rss, feed(status('Tuesday', 'TLP:RED')));
+  expect(await titles()).toEqual([]);
+});
+
 test('dates are read as feeds spell them, and a bad one loses no item', async () => {
   const { service, reports } = await scene();
   const good = [
