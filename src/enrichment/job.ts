@@ -20,6 +20,7 @@ import type { JobKind } from '../platform/jobs/runner.ts';
 import { LimitExceeded } from '../platform/jobs/threads.ts';
 import type { Log } from '../platform/log.ts';
 import type { View } from '../platform/store/handles.ts';
+import { onceStoreIsBack } from '../platform/store/outages.ts';
 import type { Builder } from '../platform/store/query.ts';
 import type { Owner } from '../platform/store/schema.ts';
 import type { Store } from '../platform/store/store.ts';
@@ -67,14 +68,6 @@ export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, lo
     });
   }
 
-  /** Claims that an outage cut short. The owner's next turn, once the store is back, hands them back. */
-  const cutShort = new Map<Owner, Claim[]>();
-
-  function keepIfOutage(owner: Owner, claims: Claim[], error: unknown): never {
-    if (error instanceof StoreUnavailable) cutShort.set(owner, [...(cutShort.get(owner) ?? []), ...claims]);
-    throw error;
-  }
-
   async function release(owner: Owner, claims: Claim[], err: unknown): Promise<void> {
     if (err instanceof StoreUnavailable || err instanceof OwnerErased) throw err;
     log.error({ err, reports: claims.map(({ report }) => report.id) }, 'Enrichment failed');
@@ -84,15 +77,24 @@ export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, lo
     );
   }
 
+  async function handBackIfOutage(owner: Owner, claims: Claim[], err: unknown, stopping: AbortSignal): Promise<never> {
+    if (err instanceof StoreUnavailable) {
+      log.warn({ err }, 'Enrichment waits for the store');
+      await onceStoreIsBack(() => store.change(owner, (change) => handBack(change, claims)), stopping);
+    }
+    // This ends the turn. A disk may have room for that and not for the results, so the next try waits for a sweep.
+    throw err;
+  }
+
   // A claim that is lost in a power cut is simply made again.
   const claim = (owner: Owner) => store.change(owner, (change) => claimReports(change, clock()), 'relaxed');
 
   /** A large report can take longer than a lease, and workers would then take it from each other until it failed. */
-  function attempt(owner: Owner, claims: Claim[], onAnalysed: () => void): Promise<void> {
+  function attempt(owner: Owner, claims: Claim[], onAnalysed: () => void, stopping: AbortSignal): Promise<void> {
     const renew = () => store.change(owner, (change) => renewClaims(change, claims, clock()), 'relaxed');
     return renewing(renew, enrich(owner, claims, onAnalysed))
       .catch((error) => release(owner, claims, error))
-      .catch((error) => keepIfOutage(owner, claims, error));
+      .catch((error) => handBackIfOutage(owner, claims, error, stopping));
   }
 
   async function takeTurn(owner: Owner, stopping: AbortSignal): Promise<boolean> {
@@ -104,7 +106,7 @@ export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, lo
     while (next && next.claims.length > 0) {
       const { claims, more }: Awaited<ReturnType<typeof claim>> = next;
       const { promise: analysed, resolve } = Promise.withResolvers<void>();
-      attempts.push(attempt(owner, claims, resolve).catch(onError).finally(resolve));
+      attempts.push(attempt(owner, claims, resolve, stopping).catch(onError).finally(resolve));
       const goesOn: boolean = more && errors.length === 0 && !stopping.aborted && performance.now() < end;
       next = goesOn ? await claim(owner).catch(onError) : undefined;
       await analysed;
@@ -114,17 +116,5 @@ export function enrichmentJob(store: Store, analyser: Analyser, clock: Clock, lo
     return attempts.length > 0;
   }
 
-  return {
-    name: ENRICH,
-    due: async () => [...(await ownersWithDueReports(store.unbound, clock())), ...cutShort.keys()],
-    async run(owner, stopping) {
-      const claims = cutShort.get(owner);
-      cutShort.delete(owner);
-      if (claims)
-        await store
-          .change(owner, (change) => handBack(change, claims))
-          .catch((error) => keepIfOutage(owner, claims, error));
-      return takeTurn(owner, stopping);
-    },
-  };
+  return { name: ENRICH, due: () => ownersWithDueReports(store.unbound, clock()), run: takeTurn };
 }
