@@ -1,8 +1,6 @@
 import { hash } from 'node:crypto';
 import { nameKey } from '../../analysis/entities/name-key.ts';
-import { withoutWww } from '../../analysis/indicators/hosts.ts';
-import { readValue } from '../../analysis/indicators/read-value.ts';
-import { parseUrl } from '../../analysis/indicators/urls.ts';
+import { readSite } from '../../analysis/indicators/read-site.ts';
 import { isCountry, readRegion } from '../../analysis/profile/regions.ts';
 import { readSector } from '../../analysis/profile/sectors.ts';
 import { CRITICALITIES } from '../../analysis/profile/types.ts';
@@ -47,11 +45,7 @@ function chosen<T>(
 }
 
 /** A company's domain, as people write it: alone, in a web address or in an email address. */
-export function readDomain(typed: string): string | undefined {
-  const value = readValue(typed.replace(/^[^\s/@]*@/, ''));
-  const host = value?.kind === 'url' ? parseUrl(value.value)?.host : value;
-  return host?.kind === 'domain' ? withoutWww(host.value) : undefined;
-}
+export const readDomain = (typed: string) => readSite(typed.replace(/^[^\s/@]*@/, ''));
 
 function listed(field: string, typed: string[] | null | undefined, read: (text: string) => string | null): string[] {
   const values = unique((typed ?? []).flatMap((text) => read(text) ?? []));

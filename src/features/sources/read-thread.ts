@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { isGzipped } from '../../formats/documents/limits.ts';
 import { Refusal } from '../../platform/errors.ts';
 import type { ModuleName } from '../../schema/vocabulary.ts';
 import { moduleNamed } from './modules/modules.ts';
@@ -21,7 +22,7 @@ export default async function readFetched({
 }: Fetched): Promise<Item[] | { refusal: string }> {
   function again() {
     const stream = Readable.from([Buffer.from(body)]);
-    return body[0] === 0x1f && body[1] === 0x8b ? stream.pipe(createGunzip()) : stream;
+    return isGzipped(body) ? stream.pipe(createGunzip()) : stream;
   }
   const items: Item[] = [];
   try {

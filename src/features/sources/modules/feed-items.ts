@@ -1,3 +1,4 @@
+import { withoutWww } from '../../../analysis/indicators/hosts.ts';
 import { cutAtWord } from '../../../analysis/text/sentences.ts';
 import { htmlToText } from '../../../formats/documents/html-text.ts';
 import { type FeedEntry, readFeed, type Written } from '../../../formats/feeds.ts';
@@ -30,7 +31,7 @@ function addressOf(url: string): string {
   const { host, pathname, searchParams } = new URL(url);
   const kept = new URLSearchParams([...searchParams].filter(([name]) => !TRACKING.test(name)));
   kept.sort();
-  return `${host.replace(/^www\./, '')}${pathname.replace(/\/$/, '')}?${kept}`;
+  return `${withoutWww(host)}${pathname.replace(/\/$/, '')}?${kept}`;
 }
 
 function reportOf(entry: FeedEntry, base: string | undefined): Omit<CollectedReport, 'identity'> {

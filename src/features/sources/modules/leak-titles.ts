@@ -1,5 +1,4 @@
-import { readValue } from '../../../analysis/indicators/read-value.ts';
-import { parseUrl } from '../../../analysis/indicators/urls.ts';
+import { readSite } from '../../../analysis/indicators/read-site.ts';
 import data from './data/leak-titles.json' with { type: 'json' };
 
 const BEFORE = new RegExp(`^(?:${data.before.join('|')}) `, 'i');
@@ -13,9 +12,8 @@ const LONGEST_NAME = 120;
 /** The host of a domain or an address, without `www.`. An onion site is the gang's, never the victim's. */
 export function domainOf(written: string): string | undefined {
   if (!/^\S+\.\S+$/.test(written)) return undefined;
-  const value = readValue(written);
-  const host = value?.kind === 'url' ? parseUrl(value.value)?.host : value;
-  return host?.kind === 'domain' && !host.value.endsWith('.onion') ? host.value.replace(/^www\./, '') : undefined;
+  const domain = readSite(written);
+  return domain?.endsWith('.onion') ? undefined : domain;
 }
 
 /** The company in a post's title, without what gangs write around it. A masked title or an announcement has none. */

@@ -1,4 +1,4 @@
-import { DAY, MILLISECOND, type Micros } from '../../../platform/time.ts';
+import { DAY, formatDate } from '../../../platform/time.ts';
 import { payloadText } from './payload-text.ts';
 import type { Module, Upstream } from './types.ts';
 
@@ -6,8 +6,6 @@ const FIRST_POLL = 30 * DAY;
 const PAGE = 7 * DAY;
 /** The tracker's times have no zone, and a post may show up a while after the time that it bears. */
 const OVERLAP = 2 * DAY;
-
-const dateOf = (time: Micros) => new Date(time / MILLISECOND).toISOString().slice(0, 10);
 
 /** RansomLook's `/recent` forgets what a long outage missed, so its API is read by period. */
 async function walk({ url, cursor, now, fetch, take, advance }: Upstream): Promise<void> {
@@ -18,7 +16,7 @@ async function walk({ url, cursor, now, fetch, take, advance }: Upstream): Promi
   for (let from = typeof cursor === 'number' ? cursor - OVERLAP : now - FIRST_POLL; from <= now; from += PAGE) {
     const until = Math.min(from + PAGE, now);
     // A day more, so that it does not matter whether a period includes its last day.
-    address.pathname = `${base}/posts/period/${dateOf(from)}/${dateOf(until + DAY)}`;
+    address.pathname = `${base}/posts/period/${formatDate(from)}/${formatDate(until + DAY)}`;
     await take(address.href, await fetch(address.href));
     await advance(until);
   }
