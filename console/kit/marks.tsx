@@ -2,12 +2,11 @@ import { ActionIcon, Anchor, type AnchorProps, Badge, CopyButton, Tooltip } from
 import { IconCheck, IconCopy } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { type Tlp as Marking, TLP_COLOURS } from '../../src/formats/tlp.ts';
 
 /** FIRST's colours, which it sets on black in every theme. */
-const TLP_COLOURS: Record<string, string> = { RED: '#ff2b2b', AMBER: '#ffc000', GREEN: '#33ff00', CLEAR: '#ffffff' };
-
 export const Tlp = ({ value }: { value: string }) => (
-  <Badge bg="#000" c={TLP_COLOURS[value.replace(/^TLP:|\+.*/g, '')]} fw={700}>
+  <Badge bg="#000" c={TLP_COLOURS[value as Marking]} fw={700}>
     {value}
   </Badge>
 );
@@ -41,14 +40,16 @@ export const To = ({ to, ...rest }: AnchorProps & { to: string; children: ReactN
   <Anchor component={Link} to={to} inherit {...rest} />
 );
 
-export const Copy = ({ value, label }: { value: string; label: string }) => (
-  <CopyButton value={value}>
-    {({ copied, copy }) => (
-      <Tooltip label={copied ? 'Copied' : label}>
-        <ActionIcon variant="subtle" color="gray" size="sm" aria-label={label} onClick={copy}>
-          {copied ? <IconCheck size={14} /> : <IconCopy size={14} />}
-        </ActionIcon>
-      </Tooltip>
-    )}
-  </CopyButton>
-);
+/** Browsers allow copying only over HTTPS or on localhost. */
+export const Copy = ({ value, label }: { value: string; label: string }) =>
+  navigator.clipboard && (
+    <CopyButton value={value}>
+      {({ copied, copy }) => (
+        <Tooltip label={copied ? 'Copied' : label}>
+          <ActionIcon variant="subtle" color="gray" size="sm" aria-label={label} onClick={copy}>
+            {copied ? <IconCheck size={14} /> : <IconCopy size={14} />}
+          </ActionIcon>
+        </Tooltip>
+      )}
+    </CopyButton>
+  );

@@ -3,7 +3,7 @@ import { groupBy, lower } from '../platform/collections.ts';
 import { oneLine } from '../platform/text.ts';
 import type { Micros } from '../platform/time.ts';
 import type { Hint } from './entities/types.ts';
-import { type Indicator, type Observable, VERDICTS, type Verdict } from './indicators/types.ts';
+import { type Indicator, identityOf, type Observable, VERDICTS, type Verdict } from './indicators/types.ts';
 import { neverBlockReason, type WarningLists } from './indicators/warning-lists.ts';
 import type { EventType, Victim } from './profile/types.ts';
 import { cutAtWord } from './text/sentences.ts';
@@ -64,7 +64,7 @@ const LONGEST_COMMENT = 240;
 /** Each value once, by its most alarming statement. One that may never be blocked keeps its verdict, and gains the reason. */
 export function judgeStated(stated: StatedIndicator[], lists: WarningLists): JudgedIndicator[] {
   const standing = stated.filter(({ retracted }) => !retracted);
-  return [...groupBy(standing, ({ kind, value }) => `${kind} ${value}`).values()].map((statements) => {
+  return [...groupBy(standing, identityOf).values()].map((statements) => {
     const {
       comment = '',
       verdict,

@@ -23,7 +23,7 @@ async function add(url: string, { module, header, account, ...options }: AddOpti
     const owner = account === undefined ? SHARED : (await requireAccount(store.unbound, account)).owner;
     return store.change(owner, (change) => addSource(change, url, { ...options, module, headers }, systemClock()));
   });
-  print(command, { id }, `Added source ${id}`);
+  print(command, { id }, `Saved source ${id}`);
 }
 
 async function setEnabled(typed: string, enabled: boolean, command: Command): Promise<void> {

@@ -77,3 +77,8 @@ export function startOfNextMonth(time: Micros): Micros {
 }
 
 export const secondsUntil = (time: Micros, now: Micros) => Math.max(1, Math.ceil((time - now) / SECOND));
+
+export const formatTimeOrNull = (time: Micros | null) => (time === null ? null : formatTime(time));
+
+/** As the end of a period, a bare date includes its day. */
+export const endOfStated = (time: Micros, typed: string) => (typed.includes(':') ? time : time + DAY - 1);

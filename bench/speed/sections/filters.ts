@@ -70,7 +70,7 @@ const OCCURRENCES: Filters = {
   min_credibility: { common: among('6', '4'), rare: among('1', '2') },
   event_class: ofField('events', ({ event_class }) => event_class, ...EVENT_CLASSES),
   event_type: ofField('events', ({ event_type }) => event_type, ...EVENT_TYPES),
-  technique: ofField('events', ({ techniques }) => techniques.map(({ id }: { id: string }) => id), 'T9999'),
+  technique: ofField('events', ({ techniques }) => techniques.map(({ id }: { id: string }) => id), 'T1799'),
   target_country: ofField('events', ({ regions }) => regions.filter(isCountry), 'AQ'),
   target_sector: ofField('events', ({ sectors }) => sectors, 'dams'),
   source_country: { common: among('RU', 'CN'), rare: among('AQ', 'IS', 'VN') },

@@ -24,6 +24,8 @@ export interface Observable {
   value: string;
 }
 
+export const identityOf = ({ kind, value }: Observable) => `${kind} ${value}`;
+
 export interface Indicator extends Observable {
   verdict: Verdict;
   /** 0 to 100, from this report alone. */

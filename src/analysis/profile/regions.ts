@@ -71,6 +71,11 @@ export function isCountry(code: string): boolean {
   return COUNTRY_CODES.has(code);
 }
 
+export function readCountry(typed: string): string | null {
+  const code = readRegion(typed);
+  return code && isCountry(code) ? code : null;
+}
+
 /** Every country that a text names or gives as a nationality, whatever part it plays, in order of first appearance. */
 export function findCountries(text: string): CountryMention[] {
   return groupMentions(countrySpellings(text)).map(([code, mentions]) => ({ code, mentions }));

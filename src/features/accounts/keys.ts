@@ -4,7 +4,7 @@ import { invalid } from '../../platform/errors.ts';
 import { grantedBy, type Scope } from '../../platform/http/scopes.ts';
 import { readId } from '../../platform/ids.ts';
 import type { Reader, UnboundChange } from '../../platform/store/handles.ts';
-import { formatTime, type Micros } from '../../platform/time.ts';
+import { formatTimeOrNull, type Micros } from '../../platform/time.ts';
 import type { ApiKey } from '../../schema/access.ts';
 import type { OwnedAccount } from './accounts.ts';
 import { recordAmendment } from './audit.ts';
@@ -102,7 +102,7 @@ export async function listKeys(reader: Reader, account: Pick<OwnedAccount, 'owne
     last_four: key.last_four,
     user: key.email,
     state: keyState(key, now),
-    expires_at: key.expires_at === null ? null : formatTime(key.expires_at),
+    expires_at: formatTimeOrNull(key.expires_at),
     rate_limit: key.rate_limit,
     credit_cap: key.credit_cap,
     scopes: key.scopes,

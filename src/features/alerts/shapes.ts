@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { TLPS } from '../../formats/tlp.ts';
 import type { Caller } from '../../platform/http/endpoint.ts';
 import { Id, Nullable, OneOf, Time } from '../../platform/http/shapes.ts';
-import { formatTime } from '../../platform/time.ts';
+import { formatTime, formatTimeOrNull } from '../../platform/time.ts';
 import { type AlertRule, WEBHOOK_FORMATS } from '../../schema/alerts.ts';
 import { DELIVERY_STATUSES, type Delivery } from '../../schema/deliveries.ts';
 import { idsOf } from './messages.ts';
@@ -98,7 +98,7 @@ export function presentDelivery(caller: Caller, delivery: Delivery): Static<type
     last_status_code: delivery.last_status_code,
     last_error: delivery.last_error,
     created_at: formatTime(created_at),
-    last_attempt_at: last_attempt_at === null ? null : formatTime(last_attempt_at),
+    last_attempt_at: formatTimeOrNull(last_attempt_at),
     next_attempt_at: due_at === null ? null : formatTime(Math.max(due_at, created_at)),
   };
 }

@@ -1,13 +1,12 @@
 import type { Static } from 'typebox';
 import type { Span } from '../../analysis/indicators/text.ts';
-import type { Observable } from '../../analysis/indicators/types.ts';
+import { identityOf, type Observable } from '../../analysis/indicators/types.ts';
 import { defanged } from '../../formats/defang.ts';
 import { unique } from '../../platform/collections.ts';
 import type { View } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import { iocsByKey } from '../iocs/lookup.ts';
 import { lookupKey } from '../iocs/lookup-keys.ts';
-import { identityOf } from '../iocs/sightings.ts';
 import type { DetailedReport } from '../reports/queries.ts';
 import { cutAt, nameFinder, valuesIn } from './highlights.ts';
 import { ENTITY_GROUPS, type Piece } from './reading-shapes.ts';

@@ -1,4 +1,4 @@
-import { type Observable, VERDICTS } from '../../analysis/indicators/types.ts';
+import { identityOf, type Observable, VERDICTS } from '../../analysis/indicators/types.ts';
 import { TLPS } from '../../formats/tlp.ts';
 import { groupBy, higher, isNonEmpty, lower, type NonEmpty, unique } from '../../platform/collections.ts';
 import type { View } from '../../platform/store/handles.ts';
@@ -9,7 +9,6 @@ import type { Ioc } from '../../schema/iocs.ts';
 import { type Audience, isActionable, seenBy } from '../iocs/audience.ts';
 import { iocsByKey } from '../iocs/lookup.ts';
 import { lookupKey } from '../iocs/lookup-keys.ts';
-import { identityOf } from '../iocs/sightings.ts';
 import { lineOf } from './lines.ts';
 
 /** A value, and what the feed should now say of it, if anything. */

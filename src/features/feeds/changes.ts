@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { IOC_KINDS, type IocKind, type Verdict } from '../../analysis/indicators/types.ts';
+import { IOC_KINDS, type IocKind, identityOf, type Verdict } from '../../analysis/indicators/types.ts';
 import { TLPS, type Tlp } from '../../formats/tlp.ts';
 import { unique, uniqueBy } from '../../platform/collections.ts';
 import type { Change } from '../../platform/store/handles.ts';
@@ -11,7 +11,6 @@ import type { Micros } from '../../platform/time.ts';
 import type { Feed } from '../../schema/feeds.ts';
 import type { Ioc } from '../../schema/iocs.ts';
 import { lookupKey } from '../iocs/lookup-keys.ts';
-import { identityOf } from '../iocs/sightings.ts';
 import { drawsOnPrivate, examine, FACTS, type Facts, type Finding, findingOfShared } from './candidates.ts';
 
 const BATCH = 2000;

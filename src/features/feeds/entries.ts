@@ -1,10 +1,9 @@
-import type { IocKind, Observable } from '../../analysis/indicators/types.ts';
+import { type IocKind, identityOf, type Observable } from '../../analysis/indicators/types.ts';
 import { groupBy, unique } from '../../platform/collections.ts';
 import { orderedId } from '../../platform/ids.ts';
 import type { Change } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
 import type { Feed, FeedCandidate, FeedEntry } from '../../schema/feeds.ts';
-import { identityOf } from '../iocs/sightings.ts';
 import { type Finding, isForAudience } from './candidates.ts';
 import { lineOf } from './lines.ts';
 import { liveEntriesOf, type OfFeed, reservesOf } from './queries.ts';

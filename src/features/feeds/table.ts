@@ -1,7 +1,7 @@
 import { csvChunks } from '../../formats/csv.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { walk } from '../../platform/store/listing.ts';
-import { formatTime } from '../../platform/time.ts';
+import { formatTime, formatTimeOrNull } from '../../platform/time.ts';
 import type { Feed, FeedEntry } from '../../schema/feeds.ts';
 import { currentEntries } from './queries.ts';
 
@@ -14,7 +14,7 @@ const presentEntry = (entry: FeedEntry) => ({
   confidence: entry.confidence,
   first_seen: formatTime(entry.first_seen),
   last_seen: formatTime(entry.last_seen),
-  valid_until: entry.valid_until === null ? null : formatTime(entry.valid_until),
+  valid_until: formatTimeOrNull(entry.valid_until),
   updated_at: formatTime(entry.updated_at),
 });
 

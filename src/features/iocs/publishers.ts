@@ -1,4 +1,4 @@
-import type { Observable } from '../../analysis/indicators/types.ts';
+import { identityOf, type Observable } from '../../analysis/indicators/types.ts';
 import type { JudgedIndicator } from '../../analysis/stated.ts';
 import { chunks, groupBy, unique } from '../../platform/collections.ts';
 import { derivedId } from '../../platform/ids.ts';
@@ -8,15 +8,7 @@ import type { Report } from '../../schema/intelligence.ts';
 import { refreshThreatEvents } from '../threat-events/refresh.ts';
 import type { Evidence } from './derive.ts';
 import { sightingsOf } from './save.ts';
-import {
-  expiryOf,
-  findOwnIocs,
-  identityOf,
-  recordSightings,
-  type Sighted,
-  type Witness,
-  withdrawEach,
-} from './sightings.ts';
+import { expiryOf, findOwnIocs, recordSightings, type Sighted, type Witness, withdrawEach } from './sightings.ts';
 
 /** One publisher, as it comes through one module. */
 export type Publisher = Pick<Report, 'source' | 'module'>;

@@ -3,7 +3,7 @@ import Type, { type Static } from 'typebox';
 import { IOC_KINDS, VERDICTS } from '../../analysis/indicators/types.ts';
 import { TLPS } from '../../formats/tlp.ts';
 import { Id, Nullable, OneOf, Time } from '../../platform/http/shapes.ts';
-import { formatTime } from '../../platform/time.ts';
+import { formatTime, formatTimeOrNull } from '../../platform/time.ts';
 import type { Ioc } from '../../schema/iocs.ts';
 
 export const IocRow = Type.Object({
@@ -67,7 +67,7 @@ export const presentIoc = (ioc: ShownIoc & { left_filters?: SqlBool }): Static<t
   retracted: ioc.retracted || Boolean(ioc.left_filters),
   first_seen: formatTime(ioc.first_seen),
   last_seen: formatTime(ioc.last_seen),
-  valid_until: ioc.valid_until === null ? null : formatTime(ioc.valid_until),
+  valid_until: formatTimeOrNull(ioc.valid_until),
   report_count: ioc.report_count,
   created_at: formatTime(ioc.created_at),
   updated_at: formatTime(ioc.updated_at),

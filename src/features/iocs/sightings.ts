@@ -1,5 +1,5 @@
 import { nameKey } from '../../analysis/entities/name-key.ts';
-import type { Observable } from '../../analysis/indicators/types.ts';
+import { identityOf, type Observable } from '../../analysis/indicators/types.ts';
 import type { JudgedIndicator } from '../../analysis/stated.ts';
 import { chunks, groupBy, unique } from '../../platform/collections.ts';
 import { found } from '../../platform/errors.ts';
@@ -19,8 +19,6 @@ const BATCH = 500;
 
 /** Reading all the sightings of a much reported value for each new one would take quadratic time. */
 const isCrowded = ({ report_count }: Ioc) => report_count >= 20;
-
-export const identityOf = ({ kind, value }: Observable) => `${kind} ${value}`;
 
 const ownIocsByKey = (db: Builder, $: Slots<{ keys: string[] }>) => ownIocs(db).where('lookup_key', 'in', $.keys);
 

@@ -11,6 +11,7 @@ type State = IocKind | Verdict | Tlp | boolean;
 const STATES: State[] = [true, false, ...VERDICTS, ...TLPS, ...IOC_KINDS];
 const STATE_BITS = 24;
 const ALL_STATES = 2 ** STATE_BITS - 1;
+if (STATES.length > STATE_BITS) throw new Error('The states of an IOC no longer fit below its confidence.');
 
 /** A bit for each state, and the confidence above them, so that a least confidence is a range of an index. */
 export const traitsOf = (states: (State | undefined)[], confidence?: number | null) =>

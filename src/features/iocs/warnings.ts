@@ -1,4 +1,4 @@
-import type { Observable } from '../../analysis/indicators/types.ts';
+import { identityOf, type Observable } from '../../analysis/indicators/types.ts';
 import type { JudgedIndicator, StatedIndicator } from '../../analysis/stated.ts';
 import type { JobKind } from '../../platform/jobs/runner.ts';
 import { inTurn } from '../../platform/store/batches.ts';
@@ -7,7 +7,6 @@ import { type Builder, type Slots, VIEWER } from '../../platform/store/query.ts'
 import type { Store } from '../../platform/store/store.ts';
 import { type Clock, MINUTE, type Micros } from '../../platform/time.ts';
 import { deriveAnew, ownIocs, ownIocsById } from './save.ts';
-import { identityOf } from './sightings.ts';
 
 const BATCH = 500;
 /** By then, whatever was being analysed with the old lists has been stored. */

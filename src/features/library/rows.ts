@@ -3,7 +3,7 @@ import { groupBy } from '../../platform/collections.ts';
 import { Id, Nullable, OneOf, Time } from '../../platform/http/shapes.ts';
 import type { View } from '../../platform/store/handles.ts';
 import type { RowOf } from '../../platform/store/listing.ts';
-import { formatTime } from '../../platform/time.ts';
+import { formatTimeOrNull } from '../../platform/time.ts';
 import { type entriesByName, linkedFrom } from './queries.ts';
 import type { relatedEntries } from './related.ts';
 import { References } from './shapes.ts';
@@ -69,7 +69,7 @@ export async function presentEntries(view: View, entries: RowOf<typeof entriesBy
     provisional: entry.provisional,
     tracked: entry.tracked_id !== null,
     threat_event_count: entry.threat_event_count ?? 0,
-    last_reported_at: entry.last_reported_at === null ? null : formatTime(entry.last_reported_at),
+    last_reported_at: formatTimeOrNull(entry.last_reported_at),
     origin_country: facts.origin_country ?? null,
     malware_types: facts.malware_types ?? [],
     cvss: facts.cvss ?? null,

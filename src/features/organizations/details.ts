@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { nameKey } from '../../analysis/entities/name-key.ts';
 import { readSite } from '../../analysis/indicators/read-site.ts';
-import { isCountry, readRegion } from '../../analysis/profile/regions.ts';
+import { readCountry } from '../../analysis/profile/regions.ts';
 import { readSector } from '../../analysis/profile/sectors.ts';
 import { CRITICALITIES } from '../../analysis/profile/types.ts';
 import type { Company } from '../../analysis/relevance/types.ts';
@@ -69,10 +69,7 @@ const readCompany = ({ name, aliases, domains }: TypedOrganization): Company => 
 
 export const readOrganization = (typed: TypedOrganization): Omit<Organization, 'id' | 'created_at' | 'updated_at'> => ({
   ...readCompany(typed),
-  country: chosen('country', typed.country, "a country's ISO 3166-1 alpha-2 code or English name", (text) => {
-    const code = readRegion(text);
-    return code && isCountry(code) ? code : null;
-  }),
+  country: chosen('country', typed.country, "a country's ISO 3166-1 alpha-2 code or English name", readCountry),
   sector: chosen('sector', typed.sector, 'a value of the STIX industry sector vocabulary or its name', readSector),
 });
 

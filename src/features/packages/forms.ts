@@ -8,7 +8,7 @@ import type { Scope } from '../../platform/http/scopes.ts';
 import { createThreads, LimitExceeded, type Threads } from '../../platform/jobs/threads.ts';
 import type { View } from '../../platform/store/handles.ts';
 import type { Builder, Slots } from '../../platform/store/query.ts';
-import { formatDate, formatTime } from '../../platform/time.ts';
+import { formatDate, formatTime, formatTimeOrNull } from '../../platform/time.ts';
 import type { Package, PackagePart } from '../../schema/packages.ts';
 import { CSV_TYPE, STIX_TYPE } from '../iocs/answers.ts';
 import type { PackagedIndicator } from './indicators.ts';
@@ -71,7 +71,7 @@ const csvRow = (indicator: PackagedIndicator) => ({
   ...indicator,
   first_seen: formatTime(indicator.first_seen),
   last_seen: formatTime(indicator.last_seen),
-  valid_until: indicator.valid_until === null ? null : formatTime(indicator.valid_until),
+  valid_until: formatTimeOrNull(indicator.valid_until),
   occurrences: indicator.occurrences.join(' '),
 });
 

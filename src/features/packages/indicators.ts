@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Observable, VERDICTS } from '../../analysis/indicators/types.ts';
+import { identityOf, type Observable, VERDICTS } from '../../analysis/indicators/types.ts';
 import { TLPS } from '../../formats/tlp.ts';
 import { higher } from '../../platform/collections.ts';
 import { derivedId } from '../../platform/ids.ts';
@@ -10,7 +10,6 @@ import type { Ioc } from '../../schema/iocs.ts';
 import type { Package } from '../../schema/packages.ts';
 import { isActionable, seenBy } from '../iocs/audience.ts';
 import { iocsOfReport } from '../iocs/queries.ts';
-import { identityOf } from '../iocs/sightings.ts';
 import { MOST_INDICATORS } from './limits.ts';
 import { heaviestFirst, type Occurrence } from './occurrences.ts';
 

@@ -7,7 +7,7 @@ import { TIME_FORMAT } from '../../platform/http/parameters.ts';
 import { Fields, Maybe } from '../../platform/http/shapes.ts';
 import { readId } from '../../platform/ids.ts';
 import { oneLine, quoted } from '../../platform/text.ts';
-import { DAY, type Micros, parseTime } from '../../platform/time.ts';
+import { DAY, endOfStated, type Micros, parseTime } from '../../platform/time.ts';
 import type { PackageOrder } from '../../schema/packages.ts';
 import { requireOrganization } from '../organizations/queries.ts';
 import { swapInstanceId } from '../reports/instance-ids.ts';
@@ -72,8 +72,7 @@ function readTime(field: string, typed: string): Micros {
 }
 
 function readPeriod({ date_from, date_to }: OrderBody, now: Micros) {
-  const restOfDay = date_to?.includes(':') ? 0 : DAY - 1;
-  const to = date_to ? readTime('date_to', date_to) + restOfDay : now;
+  const to = date_to ? endOfStated(readTime('date_to', date_to), date_to) : now;
   const from = date_from ? readTime('date_from', date_from) : to - USUAL_PERIOD + 1;
   if (from > to) throw invalid(`date_from must not be later than ${date_to ? 'date_to' : 'now'}.`);
   return { from, to };

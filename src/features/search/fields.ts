@@ -1,4 +1,4 @@
-import { isCountry, placesWithin, readRegion } from '../../analysis/profile/regions.ts';
+import { placesWithin, readCountry, readRegion } from '../../analysis/profile/regions.ts';
 import { readSector } from '../../analysis/profile/sectors.ts';
 import { anyOf, type Query } from '../../analysis/search/query.ts';
 import { unique } from '../../platform/collections.ts';
@@ -7,7 +7,7 @@ import { flag, TIME_FORMAT } from '../../platform/http/parameters.ts';
 import { readId } from '../../platform/ids.ts';
 import type { View } from '../../platform/store/handles.ts';
 import { quoted } from '../../platform/text.ts';
-import { DAY, parseTime } from '../../platform/time.ts';
+import { endOfStated, parseTime } from '../../platform/time.ts';
 import type { EntryType } from '../../schema/library.ts';
 import { readEntries } from '../library/entries.ts';
 import { linkedFrom } from '../library/queries.ts';
@@ -35,10 +35,7 @@ export interface Vocabulary<T = string> {
 
 export const COUNTRY: Vocabulary = {
   expected: "a country's ISO 3166-1 alpha-2 code or English name",
-  read(typed) {
-    const code = readRegion(typed);
-    return code && isCountry(code) ? code : null;
-  },
+  read: readCountry,
 };
 export const SECTOR: Vocabulary = {
   expected: 'a value of the STIX industry sector vocabulary or its name, such as financial-services',
@@ -46,7 +43,7 @@ export const SECTOR: Vocabulary = {
 };
 export const TECHNIQUE: Vocabulary = {
   expected: 'an ATT&CK technique id, such as T1566 or T1566.001',
-  read: (typed) => /^T\d{4}(?:\.\d{3})?$/.exec(typed.toUpperCase())?.[0],
+  read: (typed) => /^T[01]\d{3}(?:\.\d{3})?$/.exec(typed.toUpperCase())?.[0],
 };
 const REGION: Vocabulary = {
   expected: 'a value of the STIX region vocabulary, such as western-europe, or a country',
@@ -112,7 +109,7 @@ export const FIELDS = {
   date_to: eachOf(TIME, (value, typed) => ({
     column: 'first_reported_at',
     is: '<=',
-    value: typed.includes(':') ? value : value + DAY - 1,
+    value: endOfStated(value, typed),
   })),
   threat_actor_ids: entries('threat actors', 'threat-actor'),
   malware_ids: entries('malware', 'malware'),

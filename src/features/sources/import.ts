@@ -1,3 +1,4 @@
+import { identityOf } from '../../analysis/indicators/types.ts';
 import { publisherReliability } from '../../analysis/profile/publishers.ts';
 import type { JudgedIndicator, StatedIndicator } from '../../analysis/stated.ts';
 import type { Tlp } from '../../formats/tlp.ts';
@@ -9,7 +10,6 @@ import { SHARED } from '../../platform/store/schema.ts';
 import type { Store } from '../../platform/store/store.ts';
 import type { Clock, Micros } from '../../platform/time.ts';
 import { recordListed, retractValues } from '../iocs/publishers.ts';
-import { identityOf } from '../iocs/sightings.ts';
 import { arrivalOf, type Channel, checkMarking, Restricted } from './arrivals.ts';
 import type { CollectedReport, Item } from './modules/types.ts';
 import { digest, type Identified, storeVersions, type Version, withdrawReport } from './origins.ts';

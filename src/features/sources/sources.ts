@@ -5,7 +5,7 @@ import { readId } from '../../platform/ids.ts';
 import type { Change, Reader } from '../../platform/store/handles.ts';
 import { VIEWER } from '../../platform/store/query.ts';
 import { quoted, readHttpUrl } from '../../platform/text.ts';
-import { formatTime, MINUTE, type Micros } from '../../platform/time.ts';
+import { formatTime, formatTimeOrNull, MINUTE, type Micros } from '../../platform/time.ts';
 import type { Source } from '../../schema/sources.ts';
 import type { ModuleName, Reliability } from '../../schema/vocabulary.ts';
 import starter from './data/starter.json' with { type: 'json' };
@@ -97,8 +97,6 @@ export async function requireSource(store: Reader, typed: string) {
   return source;
 }
 
-const timeOrNull = (time: Micros | null) => (time === null ? null : formatTime(time));
-
 export const SOURCE_HEALTHS = ['healthy', 'failing', 'waiting', 'disabled'] as const;
 
 export function healthOf(source: {
@@ -131,8 +129,8 @@ export async function listSources(store: Reader) {
     interval_minutes: source.interval / MINUTE,
     items: source.items,
     failures: source.failures,
-    last_success_at: timeOrNull(source.last_success_at),
-    last_error_at: timeOrNull(source.last_error_at),
+    last_success_at: formatTimeOrNull(source.last_success_at),
+    last_error_at: formatTimeOrNull(source.last_error_at),
     last_error: source.last_error,
     next_poll_at: source.enabled ? formatTime(source.due_at) : null,
   }));

@@ -86,7 +86,7 @@ test('an unknown value gets 400 that names its filter, and no words get 500', as
     organization: randomUUID(),
     q: 'w '.repeat(21),
   };
-  for (const [name, value] of Object.entries(refused)) {
+  for (const [name, value] of [...Object.entries(refused), ['technique', 'T9999']]) {
     const { status, body } = await account.get(`/threat-events/?${name}=${value}`);
     expect([status, body.detail]).toEqual([400, expect.stringContaining(name)]);
   }

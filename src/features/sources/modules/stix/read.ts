@@ -1,4 +1,4 @@
-import type { Observable } from '../../../../analysis/indicators/types.ts';
+import { identityOf } from '../../../../analysis/indicators/types.ts';
 import { type Fields, fieldsOf, lineOf, linesOf, objectsOf } from '../../../../formats/catalogues/fields.ts';
 import type { Tlp } from '../../../../formats/tlp.ts';
 import { groupBy, unique, uniqueBy } from '../../../../platform/collections.ts';
@@ -116,12 +116,10 @@ function bundleReport(graph: Graph): CollectedReport | undefined {
 
 const placeOf = (object: Fields) => lineOf(object.id).slice(0, 100) || 'an object with no id';
 
-const keyOf = ({ kind, value }: Observable) => `${kind} ${value}`;
-
 function* listedOf(graph: Graph, loose: Fields[]): Generator<Item> {
   const standing = graph.objects.filter((object) => !isRevoked(object));
   // A publisher often revokes an indicator only to issue its value anew.
-  const reissued = new Set(loose.some(isRevoked) ? standing.flatMap(indicatorsOf).map(keyOf) : []);
+  const reissued = new Set(loose.some(isRevoked) ? standing.flatMap(indicatorsOf).map(identityOf) : []);
   for (const indicator of loose) {
     const place = placeOf(indicator);
     const values = indicatorsOf(indicator);
@@ -129,7 +127,7 @@ function* listedOf(graph: Graph, loose: Fields[]): Generator<Item> {
     const revision = { id: place, modified: modifiedOf(indicator) };
     for (const listed of values) {
       if (!listed.retracted) yield { place, listed: { ...listed, revision }, tlp: graph.tlpOf([indicator]) };
-      else if (reissued.has(keyOf(listed)))
+      else if (reissued.has(identityOf(listed)))
         yield { place, skipped: 'it is revoked, but another indicator has its value.' };
       else yield { place, listed };
     }
