@@ -33,6 +33,8 @@ export async function runApart<Output>(
     [
       `--max-old-space-size=${megabytes}`,
       SLOW_GROWTH,
+      // The young generation is three times this, and would otherwise take 96 MB.
+      '--max-semi-space-size=8',
       builtModule('platform/jobs/apart-main.js'),
       module,
       String(megabytes),

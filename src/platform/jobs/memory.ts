@@ -3,7 +3,7 @@ import { MEGABYTE } from '../sizes.ts';
 import { compactHeap } from './v8.ts';
 
 /** What is left of 1 GB beside the process at rest and the bodies of requests. */
-const FOR_WORK = 600 * MEGABYTE;
+const FOR_WORK = 500 * MEGABYTE;
 /** Work that needs less is bounded well enough by the number of threads. */
 const LITTLE = 40 * MEGABYTE;
 const MUCH = 150 * MEGABYTE;
